@@ -1,0 +1,26 @@
+/* Monotonic time, in nanoseconds throughout. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+#define NS_PER_US INT64_C(1000)
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_S INT64_C(1000000000)
+
+static inline int64_t clock_now_ns(void)
+{
+    return g_get_monotonic_time() * NS_PER_US;
+}
+
+static inline void clock_sleep_until(int64_t deadline_ns)
+{
+    int64_t left_ns = deadline_ns - clock_now_ns();
+    if (left_ns > 0)
+        g_usleep((gulong)((left_ns + NS_PER_US - 1) / NS_PER_US));
+}
+
+static inline double seconds_of(int64_t ns)
+{
+    return (double)ns / (double)NS_PER_S;
+}

@@ -1,0 +1,165 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+
+static bool is_unsafe(gunichar character)
+{
+    GUnicodeType type = g_unichar_type(character);
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
+           type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+char *text_sanitise(const char *bytes, size_t length)
+{
+    char *text = g_utf8_make_valid(bytes, (gssize)length);
+    char *out = text;
+    for (const char *in = text; *in;) {
+        if (g_ascii_isprint(*in)) {
+            *out++ = *in++;
+            continue;
+        }
+        size_t size = (size_t)(g_utf8_next_char(in) - in);
+        if (is_unsafe(g_utf8_get_char(in))) {
+            *out++ = '?';
+        } else {
+            memmove(out, in, size);
+            out += size;
+        }
+        in += size;
+    }
+    *out = '\0';
+    return text;
+}
+
+static void erase(char *from, const char *to)
+{
+    memmove(from, to, strlen(to) + 1);
+}
+
+void text_redact_urls(char *text)
+{
+    for (char *url = text; (url = strstr(url, "://"));) {
+        url += 3;
+        const char *at = memrchr(url, '@', strcspn(url, "/ "));
+        if (at)
+            erase(url, at + 1);
+        char *query = url + strcspn(url, "?; ");
+        erase(query, query + strcspn(query, " "));
+    }
+}
+
+static size_t width_of(gunichar character)
+{
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += width_of(g_utf8_get_char(text));
+    return width;
+}
+
+void text_append_column(GString *out, const char *text, int width)
+{
+    size_t room = (size_t)ABS(width);
+    size_t wanted = text_width(text);
+    if (wanted <= room) {
+        int padding = (int)(room - wanted);
+        g_string_append_printf(out, "%*s%s%*s", width < 0 ? padding : 0, "", text,
+                               width < 0 ? 0 : padding, "");
+        return;
+    }
+    size_t used = 0;
+    for (; used + width_of(g_utf8_get_char(text)) < room; text = g_utf8_next_char(text)) {
+        used += width_of(g_utf8_get_char(text));
+        g_string_append_unichar(out, g_utf8_get_char(text));
+    }
+    for (; used < room; used++)
+        g_string_append_c(out, '~');
+}
+
+void text_append_number(GString *out, double number)
+{
+    double tenths = round(number * 10);
+    bool whole = fabs(number) >= 10 || fmod(tenths, 10) == 0;
+    g_string_append_printf(out, "%.*f", whole ? 0 : 1, tenths == 0 ? 0 : number);
+}
+
+void text_append_bytes(GString *out, double bytes)
+{
+    static const char *const units[] = {"bytes", "KB", "MB", "GB"};
+    size_t unit = 0;
+    for (; fabs(bytes) >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= 1000;
+    text_append_number(out, bytes);
+    g_string_append_printf(out, " %s", units[unit]);
+}
+
+void text_append_seconds(GString *out, double seconds)
+{
+    bool brief = seconds > 0 && seconds < 0.95;
+    text_append_number(out, brief ? seconds * 1000 : seconds);
+    g_string_append(out, brief ? " ms" : " s");
+}
+
+bool text_parse_duration(const char *text, int64_t *ns)
+{
+    static const char *const units[] = {"ms", "s", "m", "h", NULL};
+    static const int64_t scales[] = {NS_PER_MS, NS_PER_S, 60 * NS_PER_S, 3600 * NS_PER_S};
+    if (!g_ascii_isdigit(text[0]))
+        return false;
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    int unit = number == 0 && !*end ? 0 : text_index(end, units);
+    if (unit < 0 || number * (double)scales[unit] > 1e18)
+        return false;
+    *ns = (int64_t)(number * (double)scales[unit]);
+    return true;
+}
+
+static size_t edit_distance(const char *from, const char *to)
+{
+    size_t length = strlen(to);
+    g_autofree size_t *row = g_new0(size_t, length + 1);
+    for (size_t i = 0; i <= length; i++)
+        row[i] = i;
+    for (; *from; from++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            size_t replaced = diagonal + (*from != to[i - 1]);
+            size_t inserted = MIN(row[i], row[i - 1]) + 1;
+            diagonal = row[i];
+            row[i] = MIN(replaced, inserted);
+        }
+    }
+    return row[length];
+}
+
+const char *text_nearest(const char *word, const char *const *names)
+{
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (; *names; names++) {
+        size_t distance = edit_distance(word, *names);
+        if (distance < least) {
+            least = distance;
+            nearest = *names;
+        }
+    }
+    return nearest;
+}
+
+int text_index(const char *word, const char *const *names)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(word, names[i]) == 0)
+            return i;
+    return -1;
+}

@@ -1,0 +1,31 @@
+/* Safe text from foreign bytes, and quantities as people write them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/** Valid UTF-8 without control or direction characters, which become '?'. The caller frees it. */
+char *text_sanitise(const char *bytes, size_t length);
+
+/** Drops, in place, the credentials and query of each URL in @text. */
+void text_redact_urls(char *text);
+
+/** Terminal columns that valid UTF-8 @text takes. */
+size_t text_width(const char *text);
+
+/** Appends @text padded or cut to @width columns; a negative width aligns right. */
+void text_append_column(GString *out, const char *text, int width);
+
+void text_append_bytes(GString *out, double bytes);
+void text_append_seconds(GString *out, double seconds);
+void text_append_number(GString *out, double number);
+
+/** Parses "250ms", "5s", "2m", "1h" or "0". */
+bool text_parse_duration(const char *text, int64_t *ns);
+
+/** The entry of the NULL-terminated @names that @word is closest to; NULL if there are none. */
+const char *text_nearest(const char *word, const char *const *names);
+
+/** The position of @word in the NULL-terminated @names, or -1. */
+int text_index(const char *word, const char *const *names);

@@ -1,0 +1,6 @@
+#include <stdio.h>
+
+int main(void)
+{
+    return puts("poolscope " POOLSCOPE_VERSION) < 0;
+}

@@ -1,0 +1,184 @@
+/* What is known about frameworks. docs/catalogue.md describes each field. */
+#pragma once
+
+#include "base/limits.h"
+#include "model/path.h"
+#include "model/pattern.h"
+#include "model/snapshot.h"
+
+/** The frame tags that analysis acts on. Catalogues may add others, for rules to count. */
+enum tag {
+    TAG_IDLE,
+    TAG_QUEUE_TAKE,
+    TAG_ACCEPTOR,
+    TAG_SELECTOR,
+    TAG_RESERVED,
+    TAG_FUTURE_WAIT,
+    TAG_REMOTE_WAIT,
+    TAG_CONNECTION_WAIT,
+    TAG_LOCK_WAIT,
+    TAG_IO,
+    TAG_EVENT_LOOP,
+    TAG_REQUEST,
+    TAG_CALLER_RUNS,
+    TAG_REJECTING,
+    TAG_EXPECTED_WAIT,
+    TAG_NO_FREE_WORKER,
+    TAG_TASK_HOOK,
+    TAG_EXIT_HOOKS,
+    TAG_FRAGILE_MAP,
+    TAG_PLUMBING,
+    BUILT_IN_TAGS,
+};
+
+struct tag_set {
+    uint64_t words[MAX_TAGS / 64];
+};
+
+static inline bool tag_set_has(const struct tag_set *set, unsigned tag)
+{
+    return set->words[tag / 64] >> (tag % 64) & 1;
+}
+
+static inline void tag_set_add(struct tag_set *set, unsigned tag)
+{
+    set->words[tag / 64] |= UINT64_C(1) << (tag % 64);
+}
+
+struct frame_entry {
+    char *tag_name;
+    unsigned tag;
+    char **match;
+    char **calls;
+};
+
+enum pool_size {
+    SIZE_UNKNOWN,
+    SIZE_FIXED,
+    SIZE_UNBOUNDED,
+};
+
+struct thread_entry {
+    char **match;
+    char *kind;
+    char *name;
+    char *cut;
+    enum role role;
+    enum pool_size size;
+    enum tristate is_pool;
+    enum tristate executor_per_thread;
+    enum tristate default_name;
+    enum tristate awaits_exit;
+};
+
+struct worker_entry {
+    char **classes;
+    struct path *pool;
+    struct path *thread;
+    struct path *busy;
+    struct path *completed;
+    struct path *queue;
+    struct path *shut_down;
+};
+
+struct executor_entry {
+    char *kind;
+    char **classes;
+    char **loop;
+    double task_local;
+    struct worker_entry worker;
+    struct path *core;
+    struct path *max;
+    struct path *keep_alive_ns;
+    struct path *keep_alive_ms;
+    struct path *core_times_out;
+    struct path *completed;
+    struct path *queue;
+    struct path *queue_capacity;
+    struct path *policy;
+    struct path *shut_down;
+    enum growth growth;
+    enum role role;
+};
+
+struct queue_entry {
+    char **classes;
+    struct path *length;
+    struct path *capacity;
+    struct path *first;
+    struct path *next;
+    struct path *item;
+    char **node;
+    struct path *array;
+    struct path *start;
+    struct path *due_ns;
+    struct path *owner;
+};
+
+struct policy_entry {
+    char **classes;
+    enum policy does;
+};
+
+struct resource_entry {
+    char *kind;
+    char **classes;
+    char **wait;
+    struct path *name;
+    struct path *size;
+    struct path *items;
+    struct path *leased;
+    struct path *handle;
+};
+
+enum holds {
+    HOLDS_UNKNOWN,
+    HOLDS_REQUEST,
+    HOLDS_CACHE,
+};
+
+struct thread_local_entry {
+    char **field;
+    char *name;
+    enum holds holds;
+};
+
+struct thread_local_table_entry {
+    char **thread;
+    struct path *values;
+    char **key;
+    struct path *index;
+};
+
+/** Later entries win, so that a user's override the built-in ones. */
+struct catalog {
+    GPtrArray *tags; /* names, by tag number */
+    GPtrArray *frames;
+    GPtrArray *threads;
+    GPtrArray *executors;
+    GPtrArray *queues;
+    GPtrArray *policies;
+    GPtrArray *resources;
+    GPtrArray *thread_locals;
+    GPtrArray *thread_local_tables;
+    GPtrArray *task_wrappers; /* patterns */
+    GPtrArray *shared_types;  /* patterns */
+    GHashTable *libraries;    /* package prefixes */
+};
+
+struct catalog *catalog_new(void);
+/** Frees the containers; each entry goes with the free function that its loader set. */
+void catalog_free(struct catalog *catalog);
+
+/** The number of the tag called @name, or -1. */
+int catalog_tag(const struct catalog *catalog, const char *name);
+
+/** Whether a type or function belongs to the runtime or a library, not to the application. */
+bool catalog_is_library(const struct catalog *catalog, const char *name);
+
+/** Whether any of @patterns, one of the catalogue's lists, matches @name. */
+bool catalog_lists(const GPtrArray *patterns, const char *name);
+
+const struct thread_entry *catalog_thread(const struct catalog *catalog, const char *name);
+const struct thread_local_entry *catalog_thread_local(const struct catalog *catalog,
+                                                      const char *field);

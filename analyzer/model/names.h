@@ -1,0 +1,65 @@
+/* Strings, frames and stacks, interned across samples: equal ones are the same pointer. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    LINE_UNKNOWN = 0,
+    LINE_NATIVE = -1,
+};
+
+struct frame {
+    const char *function;
+    const char *file; /* NULL if unknown */
+    int line;
+    const char *module; /* the binary or library of a frame of machine code; otherwise NULL */
+};
+
+enum stack_end {
+    STACK_COMPLETE,
+    STACK_TOO_DEEP,
+    STACK_BROKEN,
+    STACK_NOT_SAMPLED,
+    STACK_NO_UNWIND_INFO,
+    STACK_FILE_MISSING,
+    STACK_CUT_OFF,
+    STACK_DENIED,
+};
+
+struct stack {
+    guint hash;
+    enum stack_end end;
+    unsigned depth;
+    const struct frame *const *frames; /* innermost first */
+};
+
+struct names;
+struct names *names_new(void);
+void names_free(struct names *names);
+typedef struct names Names;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
+
+/** @text must already be safe: see text_sanitise(). */
+const char *names_string(struct names *names, const char *text);
+/** As names_string(), and frees @text. NULL gives NULL. */
+const char *names_take(struct names *names, char *text);
+/** @function and @file come from names_string(). */
+const struct frame *names_frame(struct names *names, const char *function, const char *file,
+                                int line);
+/** A frame of machine code. @module also comes from names_string(). */
+const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
+                                       int line, const char *module);
+const struct stack *names_stack(struct names *names, const struct frame *const *frames,
+                                unsigned depth, enum stack_end end);
+
+/** Why a stack stops short; NULL for a complete one. */
+const char *stack_end_reason(enum stack_end end);
+
+/** "a.b.Class" gives "Class". Points into @type. */
+const char *type_short_name(const char *type);
+/** "a.b.Class.method" gives "Class.method". Points into @function. */
+const char *function_short_name(const char *function);
+/** Appends "Class.method (File.java:31)". */
+void frame_append_short(GString *out, const struct frame *frame);

@@ -1,0 +1,115 @@
+#include "model/snapshot.h"
+
+#include "base/tally.h"
+
+static void thread_free(void *pointer)
+{
+    struct thread *thread = pointer;
+    g_clear_pointer(&thread->locals, g_array_unref);
+    g_clear_pointer(&thread->frame_addresses, g_array_unref);
+    g_free(thread);
+}
+
+static void executor_free(void *pointer)
+{
+    struct executor *executor = pointer;
+    g_array_unref(executor->queued_types);
+    g_free(executor);
+}
+
+static void wait_free(void *pointer)
+{
+    struct wait *wait = pointer;
+    g_array_unref(wait->edges);
+    g_free(wait);
+}
+
+struct snapshot *snapshot_new(void)
+{
+    struct snapshot *snapshot = g_new0(struct snapshot, 1);
+    snapshot->time_ns = snapshot->wall_time_ns = snapshot->gc_ns = snapshot->gc_count = UNKNOWN;
+    snapshot->capacity = (struct capacity){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    snapshot->notes = g_ptr_array_new();
+    snapshot->threads = g_ptr_array_new_with_free_func(thread_free);
+    snapshot->executors = g_ptr_array_new_with_free_func(executor_free);
+    snapshot->waits = g_ptr_array_new_with_free_func(wait_free);
+    return snapshot;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    g_ptr_array_unref(snapshot->threads);
+    g_ptr_array_unref(snapshot->executors);
+    g_ptr_array_unref(snapshot->waits);
+    g_clear_pointer(&snapshot->listeners, g_array_unref);
+    g_clear_pointer(&snapshot->failed_tasks, g_array_unref);
+    g_ptr_array_unref(snapshot->notes);
+    g_free(snapshot);
+}
+
+struct thread *snapshot_add_thread(struct snapshot *snapshot)
+{
+    struct thread *thread = g_new0(struct thread, 1);
+    thread->index = snapshot->threads->len;
+    thread->completed = thread->cpu_ns = thread->run_queue_ns = UNKNOWN;
+    g_ptr_array_add(snapshot->threads, thread);
+    return thread;
+}
+
+struct executor *snapshot_add_executor(struct snapshot *snapshot)
+{
+    struct executor *executor = g_new0(struct executor, 1);
+    executor->index = snapshot->executors->len;
+    executor->core = executor->max = executor->keep_alive_ns = executor->completed = UNKNOWN;
+    executor->rejected = executor->queued = executor->deferred = executor->queue_capacity = UNKNOWN;
+    executor->queued_types = ARRAY_OF(struct tally_entry);
+    g_ptr_array_add(snapshot->executors, executor);
+    return executor;
+}
+
+struct wait *snapshot_add_wait(struct snapshot *snapshot, enum wait_kind kind, const char *type)
+{
+    struct wait *wait = g_new0(struct wait, 1);
+    wait->index = snapshot->waits->len;
+    wait->kind = kind;
+    wait->type = type;
+    wait->edges = ARRAY_OF(struct wait_edge);
+    wait->size = wait->free = wait->leased = wait->leased_and_held = UNKNOWN;
+    g_ptr_array_add(snapshot->waits, wait);
+    return wait;
+}
+
+void wait_add_edge(struct wait *wait, struct wait_edge edge)
+{
+    FOR_EACH_VALUE (struct wait_edge, known, wait->edges) {
+        if (known->thread == edge.thread && known->executor == edge.executor &&
+            known->wait == edge.wait) {
+            if (edge.certain && !known->certain)
+                *known = edge;
+            return;
+        }
+    }
+    g_array_append_val(wait->edges, edge);
+}
+
+void snapshot_clear_relations(struct snapshot *snapshot)
+{
+    FOR_EACH (struct thread, thread, snapshot->threads) {
+        thread->executor = thread->rejected_by = NULL;
+        thread->wait = NULL;
+        thread->task = NULL;
+        thread->busy = TRI_UNKNOWN;
+        thread->completed = UNKNOWN;
+    }
+    g_ptr_array_set_size(snapshot->executors, 0);
+    g_ptr_array_set_size(snapshot->waits, 0);
+}
+
+const char *thread_state_name(enum thread_state state)
+{
+    static const char *const names[] = {"UNKNOWN", "RUNNABLE", "BLOCKED", "WAITING",
+                                        "TIMED_WAITING"};
+    return names[state];
+}

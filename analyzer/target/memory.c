@@ -1,0 +1,216 @@
+#include "target/memory.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/each.h"
+#include "base/limits.h"
+
+enum {
+    PAGE_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20,
+    BUCKETS = 16384,
+    BATCH_PAGES = 1000,
+};
+
+G_STATIC_ASSERT(BUCKETS >= 2 * MAX_CACHE_PAGES);
+
+struct page {
+    remote_addr address;
+    uint16_t bucket;
+    bool readable;
+    bool used;
+};
+
+struct memory {
+    struct target *target;
+    uint8_t *bytes;
+    unsigned count;
+    unsigned faults;
+    unsigned watch_count;
+    bool raced;
+    struct memory_watch watches[MEMORY_WATCHES];
+    uint16_t buckets[BUCKETS]; /* a page's position plus one */
+    struct page pages[MAX_CACHE_PAGES];
+};
+
+struct memory *memory_new(struct target *target)
+{
+    struct memory *memory = g_new0(struct memory, 1);
+    memory->target = target;
+    memory->bytes = g_aligned_alloc(MAX_CACHE_PAGES, PAGE_BYTES, HUGE_PAGE_BYTES);
+    // Faulting the cache in 4 KB at a time costs as much as filling it.
+    madvise(memory->bytes, (size_t)MAX_CACHE_PAGES * PAGE_BYTES, MADV_HUGEPAGE);
+    return memory;
+}
+
+void memory_free(struct memory *memory)
+{
+    if (!memory)
+        return;
+    g_aligned_free(memory->bytes);
+    g_free(memory);
+}
+
+void memory_forget(struct memory *memory)
+{
+    for (unsigned i = 0; i < memory->count; i++)
+        memory->buckets[memory->pages[i].bucket] = 0;
+    memory->count = 0;
+}
+
+static remote_addr page_of(remote_addr address)
+{
+    return address & ~(remote_addr)(PAGE_BYTES - 1);
+}
+
+/* The bucket that holds @page, or the free one where it belongs. */
+static uint16_t *bucket_of(struct memory *memory, remote_addr page)
+{
+    size_t at = (page * UINT64_C(0x9e3779b97f4a7c15)) >> 50;
+    while (memory->buckets[at] && memory->pages[memory->buckets[at] - 1].address != page)
+        at = (at + 1) % BUCKETS;
+    return &memory->buckets[at];
+}
+
+static void reserve(struct memory *memory, remote_addr page, uint16_t *bucket)
+{
+    memory->pages[memory->count] =
+        (struct page){.address = page, .bucket = (uint16_t)(bucket - memory->buckets)};
+    *bucket = (uint16_t)++memory->count;
+}
+
+/* Fills the pages reserved from position @first on: at most BATCH_PAGES of them. */
+static void load(struct memory *memory, unsigned first)
+{
+    struct read_request requests[BATCH_PAGES + MEMORY_WATCHES];
+    uint64_t watched[MEMORY_WATCHES] = {0};
+    unsigned count = memory->count - first;
+    if (count == 0 || memory->raced)
+        return;
+    for (unsigned i = 0; i < count; i++)
+        requests[i] = (struct read_request){memory->pages[first + i].address,
+                                            memory->bytes + (size_t)(first + i) * PAGE_BYTES,
+                                            PAGE_BYTES, false};
+    for (unsigned i = 0; i < memory->watch_count; i++)
+        requests[count + i] = (struct read_request){memory->watches[i].address, &watched[i],
+                                                    memory->watches[i].length, false};
+    target_read_batch(memory->target, requests, count + memory->watch_count);
+    for (unsigned i = 0; i < memory->watch_count; i++)
+        memory->raced |= !requests[count + i].done || watched[i] != memory->watches[i].expected;
+    for (unsigned i = 0; i < count; i++)
+        memory->pages[first + i].readable = requests[i].done && !memory->raced;
+}
+
+static const uint8_t *bytes_at(struct memory *memory, remote_addr address)
+{
+    remote_addr wanted = page_of(address);
+    uint16_t *bucket = bucket_of(memory, wanted);
+    if (!*bucket && wanted && !memory->raced) {
+        if (memory->count == MAX_CACHE_PAGES) {
+            memory_forget(memory);
+            bucket = bucket_of(memory, wanted);
+        }
+        reserve(memory, wanted, bucket);
+        load(memory, memory->count - 1);
+    }
+    if (!*bucket)
+        return NULL;
+    size_t position = *bucket - 1U;
+    memory->pages[position].used = true;
+    if (!memory->pages[position].readable)
+        return NULL;
+    return memory->bytes + position * PAGE_BYTES + (address - wanted);
+}
+
+bool memory_read(struct memory *memory, remote_addr address, void *buffer, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const uint8_t *bytes = bytes_at(memory, address + done);
+        if (!bytes) {
+            memset(buffer, 0, length);
+            memory->faults++;
+            return false;
+        }
+        size_t part = MIN(length - done, PAGE_BYTES - (address + done) % PAGE_BYTES);
+        memcpy((uint8_t *)buffer + done, bytes, part);
+        done += part;
+    }
+    return true;
+}
+
+uint64_t memory_uint(struct memory *memory, remote_addr address, size_t width)
+{
+    uint64_t value = 0;
+    const uint8_t *bytes =
+        address % PAGE_BYTES <= PAGE_BYTES - sizeof value ? bytes_at(memory, address) : NULL;
+    if (!bytes) {
+        memory_read(memory, address, &value, MIN(width, sizeof value));
+        return value;
+    }
+    memcpy(&value, bytes, sizeof value);
+    return width >= sizeof value ? value : value & ((UINT64_C(1) << 8 * width) - 1);
+}
+
+unsigned memory_faults(const struct memory *memory)
+{
+    return memory->faults;
+}
+
+const char *memory_string(struct memory *memory, remote_addr address, char *buffer, size_t size)
+{
+    size_t length = 0;
+    while (length + 1 < size) {
+        const char *bytes = (const char *)bytes_at(memory, address + length);
+        size_t room = MIN(size - 1 - length, PAGE_BYTES - (address + length) % PAGE_BYTES);
+        if (!bytes)
+            break;
+        size_t part = strnlen(bytes, room);
+        memcpy(buffer + length, bytes, part);
+        length += part;
+        if (part < room)
+            break;
+    }
+    buffer[length] = '\0';
+    return buffer;
+}
+
+void memory_prefetch(struct memory *memory, const GArray *addresses)
+{
+    unsigned first = memory->count;
+    FOR_EACH_VALUE (const remote_addr, address, addresses) {
+        uint16_t *bucket = bucket_of(memory, page_of(*address));
+        if (*bucket || !page_of(*address) || memory->count == MAX_CACHE_PAGES)
+            continue;
+        reserve(memory, page_of(*address), bucket);
+        if (memory->count - first == BATCH_PAGES) {
+            load(memory, first);
+            first = memory->count;
+        }
+    }
+    load(memory, first);
+}
+
+GArray *memory_take_used_pages(struct memory *memory)
+{
+    GArray *used = ARRAY_OF(remote_addr);
+    for (unsigned i = 0; i < memory->count; i++) {
+        if (memory->pages[i].used)
+            g_array_append_val(used, memory->pages[i].address);
+        memory->pages[i].used = false;
+    }
+    return used;
+}
+
+void memory_watch(struct memory *memory, const struct memory_watch watches[MEMORY_WATCHES])
+{
+    memory_forget(memory);
+    memcpy(memory->watches, watches, sizeof memory->watches);
+    memory->watch_count = MEMORY_WATCHES;
+    memory->raced = false;
+}
+
+bool memory_raced(const struct memory *memory)
+{
+    return memory->raced;
+}

@@ -1,0 +1,91 @@
+#include <asm/perf_regs.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/cursor.h"
+#include "target/capture.h"
+
+enum {
+    HEADER_BYTES = 4096,
+    RING_BYTES = 2 * CAPTURE_STACK_BYTES,
+    PERIOD_NS = 20000,
+};
+
+struct perf_probe {
+    int fd;
+    struct perf_event_mmap_page *header;
+};
+
+struct perf_probe *perf_probe_new(int tid)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_TASK_CLOCK,
+        .sample_period = PERIOD_NS,
+        .sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+        .sample_regs_user = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_IP |
+                            1 << PERF_REG_X86_R13,
+        .sample_stack_user = CAPTURE_STACK_BYTES,
+        .disabled = 1,
+        .exclude_kernel = 1,
+        .exclude_hv = 1,
+    };
+    int fd = (int)syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    void *ring = mmap(NULL, HEADER_BYTES + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (ring == MAP_FAILED) {
+        close(fd);
+        return NULL;
+    }
+    // The event turns itself off after one sample.
+    ioctl(fd, PERF_EVENT_IOC_REFRESH, 1);
+    return g_memdup2(&(struct perf_probe){fd, ring}, sizeof(struct perf_probe));
+}
+
+void perf_probe_free(struct perf_probe *probe)
+{
+    if (!probe)
+        return;
+    munmap(probe->header, HEADER_BYTES + RING_BYTES);
+    close(probe->fd);
+    g_free(probe);
+}
+
+static bool parse_sample(struct cursor *record, struct capture *capture)
+{
+    if (cursor_uint(record, 8) != PERF_SAMPLE_REGS_ABI_64)
+        return false;
+    // In the order of their bits in the mask.
+    capture->fp = cursor_uint(record, 8);
+    capture->sp = cursor_uint(record, 8);
+    capture->pc = cursor_uint(record, 8);
+    capture->r13 = cursor_uint(record, 8);
+    uint64_t room = cursor_uint(record, 8);
+    capture->stack_length = cursor_uint_at(record, record->position + room, 8);
+    if (record->overrun || room > CAPTURE_STACK_BYTES || capture->stack_length > room)
+        return false;
+    memcpy(capture->stack, record->bytes + record->position, capture->stack_length);
+    return true;
+}
+
+bool perf_probe_take(struct perf_probe *probe, struct capture *capture)
+{
+    uint64_t written = __atomic_load_n(&probe->header->data_head, __ATOMIC_ACQUIRE);
+    struct cursor ring = {(const uint8_t *)probe->header + HEADER_BYTES, MIN(written, RING_BYTES),
+                          0, false};
+    for (;;) {
+        size_t start = ring.position;
+        uint64_t type = cursor_uint(&ring, 4);
+        uint64_t size = cursor_uint(&ring, 4) >> 16;
+        if (ring.overrun || size == 0)
+            return false;
+        if (type == PERF_RECORD_SAMPLE)
+            return parse_sample(&ring, capture);
+        ring.position = start + size;
+    }
+}

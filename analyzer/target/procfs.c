@@ -1,0 +1,63 @@
+#include "target/procfs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+bool procfs_read(int directory, struct proc_text *out, const char *format, ...)
+{
+    char path[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(path, sizeof path, format, arguments);
+    va_end(arguments);
+
+    out->text[0] = '\0';
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    ssize_t length = read(fd, out->text, sizeof out->text - 1);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    out->text[MAX(length, 0)] = '\0';
+    return length >= 0;
+}
+
+FILE *procfs_open(int directory, const char *path)
+{
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    return fd < 0 ? NULL : fdopen(fd, "r");
+}
+
+DIR *procfs_open_directory(int directory, const char *path)
+{
+    int fd = openat(directory, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd < 0 ? NULL : fdopendir(fd);
+}
+
+const char *procfs_value(const struct proc_text *file, const char *key)
+{
+    for (const char *at = file->text; (at = strstr(at, key)); at++) {
+        if (at == file->text || at[-1] == '\n') {
+            at += strlen(key);
+            return at + strspn(at, " \t");
+        }
+    }
+    return "";
+}
+
+int64_t procfs_number(const struct proc_text *file, const char *key, unsigned base)
+{
+    return g_ascii_strtoll(procfs_value(file, key), NULL, base);
+}
+
+char procfs_stat_state(const struct proc_text *stat)
+{
+    // The name before it may itself hold brackets.
+    const char *name_end = strrchr(stat->text, ')');
+    if (!name_end || !name_end[1])
+        return '\0';
+    return name_end[2];
+}

@@ -1,0 +1,123 @@
+#include "target/running.h"
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "target/tasks.h"
+
+/* A thread that has not blocked for this long is unlikely to be starting a blocking call. */
+#define COMPUTING_NS (100 * NS_PER_MS)
+#define POLL_NS (200 * NS_PER_US)
+/* The first perf event of a process takes several ms to open, and most threads block sooner. */
+#define GRACE_NS NS_PER_MS
+
+enum {
+    MAX_PROBES = 96, /* their rings count against the default RLIMIT_MEMLOCK */
+    MAX_PERF_SAMPLES = 16,
+    MAX_STOPS = 4,
+};
+
+struct watch {
+    struct perf_probe *probe;
+    unsigned perf_samples;
+    unsigned stops;
+    int64_t blocked_count;
+    int64_t since_ns;
+};
+
+struct hunt {
+    struct target *target;
+    const struct running_reader *reader;
+    struct capture *capture;
+    int64_t deadline_ns;
+    unsigned probes;
+    bool perf_refused;
+    bool halted;
+};
+
+static void drop_probe(struct hunt *hunt, struct watch *watch)
+{
+    hunt->probes -= watch->probe != NULL;
+    g_clear_pointer(&watch->probe, perf_probe_free);
+}
+
+static void try_perf(struct hunt *hunt, struct running_thread *thread, struct watch *watch)
+{
+    if (watch->probe && perf_probe_take(watch->probe, hunt->capture)) {
+        drop_probe(hunt, watch);
+        watch->perf_samples++;
+        hunt->reader->unwind(hunt->reader->context, thread, hunt->capture);
+    } else if (!watch->probe && hunt->probes < MAX_PROBES &&
+               watch->perf_samples < MAX_PERF_SAMPLES) {
+        watch->probe = perf_probe_new(thread->tid);
+        hunt->probes += watch->probe != NULL;
+        if (!watch->probe && task_blocked_count(hunt->target, thread->tid) < 0)
+            thread->settled = true;
+        else if (!watch->probe)
+            hunt->perf_refused = hunt->probes == 0;
+    }
+}
+
+static bool has_only_computed(struct hunt *hunt, int tid, struct watch *watch)
+{
+    if (watch->since_ns && clock_now_ns() - watch->since_ns < COMPUTING_NS)
+        return false;
+    int64_t count = task_blocked_count(hunt->target, tid);
+    if (watch->since_ns && count == watch->blocked_count)
+        return true;
+    watch->blocked_count = count;
+    watch->since_ns = clock_now_ns();
+    return false;
+}
+
+static void try_ptrace(struct hunt *hunt, struct running_thread *thread, struct watch *watch)
+{
+    if (!hunt->halted &&
+        (watch->stops == MAX_STOPS || !has_only_computed(hunt, thread->tid, watch)))
+        return;
+    watch->stops++;
+    if (ptrace_capture(hunt->target, thread->tid, thread->stack_end, hunt->deadline_ns,
+                       hunt->capture))
+        hunt->reader->unwind(hunt->reader->context, thread, hunt->capture);
+    // Our stop counts as one block, and a halted thread would only give the same registers again.
+    watch->blocked_count++;
+    thread->settled |= hunt->halted;
+}
+
+/* Returns whether any thread is still unsettled. */
+static bool advance(struct hunt *hunt, GArray *threads, struct watch *watches, bool patient)
+{
+    bool unsettled = false;
+    for (guint i = 0; i < threads->len; i++) {
+        struct running_thread *thread = &g_array_index(threads, struct running_thread, i);
+        if (thread->settled)
+            drop_probe(hunt, &watches[i]);
+        else if (hunt->halted || hunt->perf_refused)
+            try_ptrace(hunt, thread, &watches[i]);
+        else if (!patient)
+            try_perf(hunt, thread, &watches[i]);
+        unsettled |= !thread->settled;
+        if (clock_now_ns() >= hunt->deadline_ns)
+            return false;
+    }
+    return unsettled;
+}
+
+void running_threads_read(struct target *target, GArray *threads,
+                          const struct running_reader *reader, int64_t wait_ns)
+{
+    if (threads->len == 0)
+        return;
+    int64_t start_ns = clock_now_ns();
+    g_autofree struct capture *capture = g_new(struct capture, 1);
+    g_autofree struct watch *watches = g_new0(struct watch, threads->len);
+    struct hunt hunt = {target, reader, capture, start_ns + wait_ns,
+                        .halted = process_halted(target) != NULL};
+    for (;;) {
+        reader->read_blocked(reader->context);
+        if (!advance(&hunt, threads, watches, clock_now_ns() - start_ns < GRACE_NS))
+            break;
+        clock_sleep_until(clock_now_ns() + POLL_NS);
+    }
+    for (guint i = 0; i < threads->len; i++)
+        drop_probe(&hunt, &watches[i]);
+}

@@ -1,0 +1,46 @@
+/* A live process, read from outside. Nothing here stops, signals or writes to it. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+/** An address in the target: an integer, never a pointer. */
+typedef uint64_t remote_addr;
+
+struct read_request {
+    remote_addr address;
+    void *buffer;
+    size_t length;
+    bool done;
+};
+
+struct target;
+
+/** Fails if the process does not exist or its memory is denied, saying what is missing. */
+struct target *target_open(int pid, GError **error);
+void target_free(struct target *target);
+typedef struct target Target;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+int target_pid(const struct target *target);
+
+/** Fails once the process has exited, also if its pid has been reused. */
+bool target_check_alive(struct target *target, GError **error);
+
+/** Reads in order, in as few system calls as it can, and sets each request's done. */
+void target_read_batch(struct target *target, struct read_request *requests, size_t count);
+bool target_read(struct target *target, remote_addr address, void *buffer, size_t length);
+
+/** Where the first file whose base name matches @glob is mapped, or 0. */
+remote_addr target_find_mapping(struct target *target, const char *glob);
+
+/** The target's own CLOCK_MONOTONIC, which a time namespace can shift. */
+int64_t target_monotonic_ns(struct target *target);
+
+/** The kernel's id for a thread that the target knows as @own_tid; 0 if it has gone. */
+int target_host_tid(struct target *target, int own_tid);
+
+/** For the other files of this layer: the descriptor of /proc/PID. */
+int target_proc_fd(const struct target *target);

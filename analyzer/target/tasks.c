@@ -1,0 +1,113 @@
+#include "target/tasks.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "base/text.h"
+#include "target/procfs.h"
+
+static bool read_task_file(struct target *target, int tid, const char *name, struct proc_text *out)
+{
+    return procfs_read(target_proc_fd(target), out, "task/%d/%s", tid, name);
+}
+
+bool task_progress(struct target *target, int tid, struct task_progress *progress)
+{
+    struct proc_text file;
+    char *at = file.text;
+    read_task_file(target, tid, "schedstat", &file);
+    progress->cpu_ns = g_ascii_strtoll(at, &at, 10);
+    progress->run_queue_ns = g_ascii_strtoll(at, &at, 10);
+    progress->slices = g_ascii_strtoll(at, &at, 10);
+    if (progress->slices > 0)
+        return true;
+    progress->cpu_ns = progress->run_queue_ns = -1;
+    if (!read_task_file(target, tid, "status", &file))
+        return false;
+    progress->slices = procfs_number(&file, "voluntary_ctxt_switches:", 10) +
+                       procfs_number(&file, "nonvoluntary_ctxt_switches:", 10);
+    return true;
+}
+
+bool task_stood_still(struct target *target, int tid, const struct task_progress *before)
+{
+    // The state comes first: the counters of a thread that is on a CPU lag by up to a tick.
+    struct proc_text stat;
+    struct task_progress now;
+    return read_task_file(target, tid, "stat", &stat) && procfs_stat_state(&stat) != 'R' &&
+           task_progress(target, tid, &now) && memcmp(&now, before, sizeof now) == 0;
+}
+
+int64_t task_blocked_count(struct target *target, int tid)
+{
+    struct proc_text status;
+    if (!read_task_file(target, tid, "status", &status))
+        return -1;
+    return procfs_number(&status, "voluntary_ctxt_switches:", 10);
+}
+
+char *task_name(struct target *target, int tid)
+{
+    struct proc_text comm;
+    read_task_file(target, tid, "comm", &comm);
+    return text_sanitise(comm.text, strlen(g_strchomp(comm.text)));
+}
+
+int task_blocked_fd(struct target *target, int tid, bool *writing)
+{
+    struct proc_text file;
+    if (!read_task_file(target, tid, "syscall", &file) || !g_ascii_isdigit(file.text[0]))
+        return -1;
+    char *at = file.text;
+    int64_t call = g_ascii_strtoll(at, &at, 10);
+    uint64_t first = g_ascii_strtoull(at, &at, 16);
+    uint64_t second = g_ascii_strtoull(at, &at, 16);
+    struct pollfd polled;
+    *writing = call == SYS_write || call == SYS_writev || call == SYS_sendto || call == SYS_sendmsg;
+    if (*writing || call == SYS_read || call == SYS_readv || call == SYS_recvfrom ||
+        call == SYS_recvmsg || call == SYS_connect)
+        return (int)first;
+    if ((call != SYS_poll && call != SYS_ppoll && call != SYS_restart_syscall) || second != 1 ||
+        !target_read(target, first, &polled, sizeof polled))
+        return -1;
+    *writing = polled.events & POLLOUT;
+    return polled.fd;
+}
+
+bool cgroup_frozen(const char *cgroups, const char *mount)
+{
+    g_auto(GStrv) lines = g_strsplit(cgroups, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, ":", 3);
+        if (g_strv_length(parts) != 3 || strstr(parts[2], "/.."))
+            continue;
+        struct proc_text file;
+        if (!*parts[1] &&
+            (procfs_read(AT_FDCWD, &file, "%s%s/cgroup.events", mount, parts[2]) ||
+             procfs_read(AT_FDCWD, &file, "%s/unified%s/cgroup.events", mount, parts[2])) &&
+            procfs_number(&file, "frozen", 10))
+            return true;
+        if (strstr(parts[1], "freezer") &&
+            procfs_read(AT_FDCWD, &file, "%s/%s%s/freezer.state", mount, parts[1], parts[2]) &&
+            !g_str_has_prefix(file.text, "THAWED"))
+            return true;
+    }
+    return false;
+}
+
+const char *process_halted(struct target *target)
+{
+    struct proc_text file;
+    read_task_file(target, target_pid(target), "stat", &file);
+    if (g_ascii_tolower(procfs_stat_state(&file)) == 't')
+        return "stopped";
+    // From a sidecar the target's cgroup is out of sight, but its threads show where they wait.
+    read_task_file(target, target_pid(target), "wchan", &file);
+    if (strstr(file.text, "freezer_trap") || strstr(file.text, "refrigerator") ||
+        strcmp(file.text, "get_signal") == 0)
+        return "frozen";
+    procfs_read(target_proc_fd(target), &file, "cgroup");
+    return cgroup_frozen(file.text, "/sys/fs/cgroup") ? "frozen" : NULL;
+}

@@ -1,0 +1,32 @@
+/* What the kernel says of a target's threads. */
+#pragma once
+
+#include "target/target.h"
+
+/** Equal readings mean that the thread has not been on a CPU between them. */
+struct task_progress {
+    int64_t cpu_ns;
+    int64_t run_queue_ns;
+    int64_t slices;
+};
+
+/** Without scheduler statistics the times are -1, and slices counts context switches. */
+bool task_progress(struct target *target, int tid, struct task_progress *progress);
+
+/** Whether the thread is off the CPU now and has not run since @before was read. */
+bool task_stood_still(struct target *target, int tid, const struct task_progress *before);
+
+/** How often the thread has blocked; -1 if it has gone. */
+int64_t task_blocked_count(struct target *target, int tid);
+
+/** The kernel's name for the thread, cut at 15 bytes and safe to print. The caller frees it. */
+char *task_name(struct target *target, int tid);
+
+/** The one descriptor that the thread is blocked reading, writing or polling; otherwise -1. */
+int task_blocked_fd(struct target *target, int tid, bool *writing);
+
+/** "stopped", "frozen", or NULL for a process that may run. */
+const char *process_halted(struct target *target);
+
+/** Whether @cgroups, the text of a /proc/PID/cgroup, names a frozen group under @mount. */
+bool cgroup_frozen(const char *cgroups, const char *mount);

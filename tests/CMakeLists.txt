@@ -1,0 +1,18 @@
+# Each *_test.c under unit/, live/ and screens/ is one program, labelled with its folder.
+pkg_check_modules(CMOCKA cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka is not installed, so the tests are not built")
+  return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+foreach(folder unit live screens)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source} ${support_sources})
+    target_link_libraries(${name} PRIVATE poolscope_cli cmocka)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder})
+  endforeach()
+endforeach()
