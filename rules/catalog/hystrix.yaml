@@ -1,0 +1,3 @@
+libraries: [com.netflix.hystrix., rx.internal., rx.observers.]
+threads:
+  - {match: ["hystrix-*", "HystrixTimer-*"], kind: Hystrix}
