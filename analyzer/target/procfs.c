@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/each.h"
+
 bool procfs_read(int directory, struct proc_text *out, const char *format, ...)
 {
     char path[PATH_MAX];
@@ -37,6 +39,18 @@ DIR *procfs_open_directory(int directory, const char *path)
     return fd < 0 ? NULL : fdopendir(fd);
 }
 
+GArray *procfs_list_numbers(int directory, const char *path)
+{
+    GArray *numbers = ARRAY_OF(int);
+    g_autoptr(DIR) listing = procfs_open_directory(directory, path);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        int number = (int)strtol(entry->d_name, NULL, 10);
+        if (g_ascii_isdigit(entry->d_name[0]))
+            g_array_append_val(numbers, number);
+    }
+    return numbers;
+}
+
 const char *procfs_value(const struct proc_text *file, const char *key)
 {
     for (const char *at = file->text; (at = strstr(at, key)); at++) {
@@ -51,6 +65,20 @@ const char *procfs_value(const struct proc_text *file, const char *key)
 int64_t procfs_number(const struct proc_text *file, const char *key, unsigned base)
 {
     return g_ascii_strtoll(procfs_value(file, key), NULL, base);
+}
+
+int procfs_innermost_id(const struct proc_text *status, unsigned *namespaces)
+{
+    int id = 0;
+    char *end = NULL;
+    *namespaces = 0;
+    for (const char *at = procfs_value(status, "NSpid:"); *at && *at != '\n'; at = end) {
+        id = (int)strtol(at, &end, 10);
+        if (end == at)
+            break;
+        ++*namespaces;
+    }
+    return id;
 }
 
 char procfs_stat_state(const struct proc_text *stat)

@@ -9,29 +9,16 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "target/access.h"
+#include "target/mappings.h"
 #include "target/procfs.h"
 
 struct target {
     int pid;
     int proc_fd;
+    char *denied;
     GHashTable *host_tids; /* only for a target in another pid namespace */
     GHashTable *listed_tids;
 };
-
-/* The last of a status file's NSpid numbers is the id in the innermost namespace. */
-static int innermost_id(const struct proc_text *status, unsigned *namespaces)
-{
-    int id = 0;
-    char *end = NULL;
-    *namespaces = 0;
-    for (const char *at = procfs_value(status, "NSpid:"); *at && *at != '\n'; at = end) {
-        id = (int)strtol(at, &end, 10);
-        if (end == at)
-            break;
-        ++*namespaces;
-    }
-    return id;
-}
 
 /* The kernel checks access before it looks at the address, so EFAULT means that we may read. */
 static int probe_memory(const struct target *target)
@@ -53,7 +40,7 @@ static bool attach_to_proc(struct target *target, int pid, GError **error)
                     errno == ENOENT ? "" : " can be seen: /proc hides it from this user");
     target->pid = (int)procfs_number(&status, "Tgid:", 10);
     unsigned namespaces = 0;
-    innermost_id(&status, &namespaces);
+    procfs_innermost_id(&status, &namespaces);
     if (namespaces > 1) {
         target->host_tids = address_table_new(NULL);
         target->listed_tids = address_table_new(NULL);
@@ -69,8 +56,8 @@ struct target *target_open(int pid, GError **error)
     if (probe_memory(target) != 0) {
         struct access_facts facts = access_observe(target->proc_fd);
         g_autofree char *cause = access_explain(&facts);
-        fail(error, ERROR_ACCESS, "no permission to read the memory of process %d: %s", pid, cause);
-        return NULL;
+        target->denied =
+            g_strdup_printf("no permission to read the memory of process %d: %s", pid, cause);
     }
     return g_steal_pointer(&target);
 }
@@ -83,12 +70,18 @@ void target_free(struct target *target)
         close(target->proc_fd);
     g_clear_pointer(&target->host_tids, g_hash_table_unref);
     g_clear_pointer(&target->listed_tids, g_hash_table_unref);
+    g_free(target->denied);
     g_free(target);
 }
 
 int target_pid(const struct target *target)
 {
     return target->pid;
+}
+
+const char *target_denied(const struct target *target)
+{
+    return target->denied;
 }
 
 int target_proc_fd(const struct target *target)
@@ -139,20 +132,25 @@ bool target_read(struct target *target, remote_addr address, void *buffer, size_
     return request.done;
 }
 
+GArray *target_mappings(struct target *target)
+{
+    return mappings_read(target->proc_fd);
+}
+
 remote_addr target_find_mapping(struct target *target, const char *glob)
 {
-    g_autoptr(FILE) maps = procfs_open(target->proc_fd, "maps");
-    g_autofree char *line = NULL;
-    size_t capacity = 0;
-    while (maps && getline(&line, &capacity, maps) > 0) {
-        char *name = strrchr(line, '/');
-        if (!name)
-            continue;
-        name[strcspn(name, " \n")] = '\0'; // also drops " (deleted)"
-        if (g_pattern_match_simple(glob, name + 1))
-            return g_ascii_strtoull(line, NULL, 16);
-    }
-    return 0;
+    g_autoptr(GArray) mappings = target_mappings(target);
+    const struct mapping *mapping = mappings_find(mappings, glob);
+    return mapping ? mapping->start : 0;
+}
+
+char *target_executable(struct target *target)
+{
+    char path[PATH_MAX] = "";
+    if (readlinkat(target->proc_fd, "exe", path, sizeof path - 1) <= 0)
+        return NULL;
+    path_cut_deleted(path);
+    return g_strdup(path);
 }
 
 static int64_t monotonic_offset_ns(int directory, const char *path)
@@ -182,7 +180,7 @@ static void map_new_tids(struct target *target)
         struct proc_text status;
         unsigned namespaces = 0;
         if (tid && !own_tid && procfs_read(dirfd(tasks), &status, "%s/status", entry->d_name))
-            own_tid = as_key((uint64_t)innermost_id(&status, &namespaces));
+            own_tid = as_key((uint64_t)procfs_innermost_id(&status, &namespaces));
         g_hash_table_insert(target->listed_tids, tid, own_tid);
         g_hash_table_insert(target->host_tids, own_tid, tid);
     }

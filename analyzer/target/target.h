@@ -18,13 +18,16 @@ struct read_request {
 
 struct target;
 
-/** Fails if the process does not exist or its memory is denied, saying what is missing. */
+/** Fails if the process does not exist. One whose memory is denied opens: see target_denied(). */
 struct target *target_open(int pid, GError **error);
 void target_free(struct target *target);
 typedef struct target Target;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 
 int target_pid(const struct target *target);
+
+/** NULL if the memory can be read; otherwise the missing privilege, as a sentence. */
+const char *target_denied(const struct target *target);
 
 /** Fails once the process has exited, also if its pid has been reused. */
 bool target_check_alive(struct target *target, GError **error);
@@ -35,6 +38,9 @@ bool target_read(struct target *target, remote_addr address, void *buffer, size_
 
 /** Where the first file whose base name matches @glob is mapped, or 0. */
 remote_addr target_find_mapping(struct target *target, const char *glob);
+
+/** The path of its executable, not sanitised; NULL if unknown. The caller frees it. */
+char *target_executable(struct target *target);
 
 /** The target's own CLOCK_MONOTONIC, which a time namespace can shift. */
 int64_t target_monotonic_ns(struct target *target);

@@ -5,12 +5,18 @@
 #include <string.h>
 #include <sys/syscall.h>
 
+#include "base/each.h"
 #include "base/text.h"
 #include "target/procfs.h"
 
 static bool read_task_file(struct target *target, int tid, const char *name, struct proc_text *out)
 {
     return procfs_read(target_proc_fd(target), out, "task/%d/%s", tid, name);
+}
+
+GArray *target_list_tids(struct target *target)
+{
+    return procfs_list_numbers(target_proc_fd(target), "task");
 }
 
 bool task_progress(struct target *target, int tid, struct task_progress *progress)

@@ -1,7 +1,10 @@
-/* What the kernel says of a target's threads. */
+/* What the kernel says of a target's threads. Of a core it says nothing: false, -1 or NULL. */
 #pragma once
 
 #include "target/target.h"
+
+/** The kernel's ids (int) of the threads, oldest first. The caller frees it. */
+GArray *target_list_tids(struct target *target);
 
 /** Equal readings mean that the thread has not been on a CPU between them. */
 struct task_progress {

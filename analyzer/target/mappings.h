@@ -1,0 +1,29 @@
+/* The files that a target has mapped. */
+#pragma once
+
+#include "target/target.h"
+
+struct mapping {
+    remote_addr start;
+    remote_addr end;
+    uint64_t offset;
+    uint64_t inode; /* 0 in a core */
+    char *path;     /* as the target sees it, without " (deleted)"; or "[vdso]". Not sanitised */
+    bool deleted;
+};
+
+/** The mapped files and the vDSO (struct mapping), by address. The caller frees it. */
+GArray *target_mappings(struct target *target);
+
+/** The first of @mappings whose base name matches @glob, or NULL. */
+const struct mapping *mappings_find(const GArray *mappings, const char *glob);
+
+/** The one of @mappings that holds @address, or NULL. */
+const struct mapping *mappings_at(const GArray *mappings, remote_addr address);
+
+/* For the other files of this layer. */
+GArray *mappings_new(void);
+void mappings_add(GArray *mappings, struct mapping mapping, const char *path);
+GArray *mappings_read(int proc_fd);
+/** Cuts " (deleted)" off @path, and says whether it was there. */
+bool path_cut_deleted(char *path);
