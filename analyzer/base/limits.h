@@ -22,4 +22,7 @@ enum {
     MAX_TAGS = 256,
     MAX_RULE_FILE_BYTES = 4 << 20,
     MAX_YAML_DEPTH = 32,
+    MAX_YAML_ALIASES = 2000,
+    MAX_YAML_NODES = 1 << 20,
+    MAX_RULES = 2000,
 };

@@ -23,14 +23,17 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_EXIT_HOOKS] = "exit-hooks",
     [TAG_FRAGILE_MAP] = "fragile-map",
     [TAG_PLUMBING] = "plumbing",
+    [TAG_SLEEP] = "sleep",
 };
+
+const char *const holds_names[] = {"other", "request", "cache", NULL};
 
 #define CATALOG_LISTS(catalog)                                                                     \
     {                                                                                              \
         &(catalog)->tags, &(catalog)->frames, &(catalog)->threads, &(catalog)->executors,          \
             &(catalog)->queues, &(catalog)->policies, &(catalog)->resources,                       \
             &(catalog)->thread_locals, &(catalog)->thread_local_tables, &(catalog)->task_wrappers, \
-            &(catalog)->shared_types                                                               \
+            &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->library_globs            \
     }
 
 struct catalog *catalog_new(void)
@@ -62,6 +65,34 @@ int catalog_tag(const struct catalog *catalog, const char *name)
     return g_ptr_array_find_with_equal_func(catalog->tags, name, g_str_equal, &tag) ? (int)tag : -1;
 }
 
+void catalog_add_library(struct catalog *catalog, const char *prefix)
+{
+    if (g_str_has_suffix(prefix, ".") && !strpbrk(prefix, "*?"))
+        g_hash_table_add(catalog->libraries, g_strdup(prefix));
+    else
+        g_ptr_array_add(catalog->library_globs, g_strconcat(prefix, "*", NULL));
+}
+
+static bool glob_matches(const char *glob, const char *name)
+{
+    return strncmp(glob, name, strcspn(glob, "*?")) == 0 && g_pattern_match_simple(glob, name);
+}
+
+static bool has_library_glob(const struct catalog *catalog, const char *name)
+{
+    FOR_EACH (const char, glob, catalog->library_globs)
+        if (glob_matches(glob, name))
+            return true;
+    return false;
+}
+
+bool catalog_is_library_frame(const struct catalog *catalog, const struct frame *frame)
+{
+    return catalog_is_library(catalog, frame->function) ||
+           (frame->module && catalog_is_library(catalog, frame->module)) ||
+           (frame->file && strchr(frame->file, '/') && has_library_glob(catalog, frame->file));
+}
+
 /* A one-word package such as "java." counts only at the start: com.acme.java.Shop is no library. */
 bool catalog_is_library(const struct catalog *catalog, const char *name)
 {
@@ -77,7 +108,7 @@ bool catalog_is_library(const struct catalog *catalog, const char *name)
                 return true;
         }
     }
-    return false;
+    return has_library_glob(catalog, name);
 }
 
 bool catalog_lists(const GPtrArray *patterns, const char *name)
@@ -92,8 +123,7 @@ const struct thread_entry *catalog_thread(const struct catalog *catalog, const c
 {
     FOR_EACH (const struct thread_entry, entry, catalog->threads)
         for (char **glob = entry->match; *glob; glob++)
-            if (strncmp(*glob, name, strcspn(*glob, "*?")) == 0 &&
-                g_pattern_match_simple(*glob, name))
+            if (glob_matches(*glob, name))
                 return entry;
     return NULL;
 }

@@ -28,6 +28,7 @@ enum tag {
     TAG_EXIT_HOOKS,
     TAG_FRAGILE_MAP,
     TAG_PLUMBING,
+    TAG_SLEEP,
     BUILT_IN_TAGS,
 };
 
@@ -93,6 +94,7 @@ struct executor_entry {
     struct path *keep_alive_ms;
     struct path *core_times_out;
     struct path *completed;
+    struct path *rejected;
     struct path *queue;
     struct path *queue_capacity;
     struct path *policy;
@@ -137,6 +139,8 @@ enum holds {
     HOLDS_CACHE,
 };
 
+extern const char *const holds_names[];
+
 struct thread_local_entry {
     char **field;
     char *name;
@@ -163,15 +167,23 @@ struct catalog {
     GPtrArray *thread_local_tables;
     GPtrArray *task_wrappers; /* patterns */
     GPtrArray *shared_types;  /* patterns */
-    GHashTable *libraries;    /* package prefixes */
+    GPtrArray *text_types;    /* patterns */
+    GHashTable *libraries;    /* package prefixes, each ending with a dot */
+    GPtrArray *library_globs; /* other prefixes, of functions, modules and files */
 };
 
 struct catalog *catalog_new(void);
-/** Frees the containers; each entry goes with the free function that its loader set. */
+/** Frees the lists and their entries. What the entries point at is the loader's. */
 void catalog_free(struct catalog *catalog);
 
 /** The number of the tag called @name, or -1. */
 int catalog_tag(const struct catalog *catalog, const char *name);
+
+/** @prefix is a package such as "org.slf4j.", or a glob for the start of a name: "std::". */
+void catalog_add_library(struct catalog *catalog, const char *prefix);
+
+/** Whether a frame is a library's, by its function, its module or its file. */
+bool catalog_is_library_frame(const struct catalog *catalog, const struct frame *frame);
 
 /** Whether a type or function belongs to the runtime or a library, not to the application. */
 bool catalog_is_library(const struct catalog *catalog, const char *name);

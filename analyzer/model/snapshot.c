@@ -2,6 +2,11 @@
 
 #include "base/tally.h"
 
+const char *const source_kind_names[] = {"live", "core", "dump", "recording", NULL};
+const char *const growth_names[] = {"unknown", "queue-first", "threads-first", "fixed", NULL};
+const char *const policy_names[] = {"other", "abort", "discard", "caller-runs", NULL};
+const char *const role_names[] = {"none", "request", "event-loop", NULL};
+
 static void thread_free(void *pointer)
 {
     struct thread *thread = pointer;

@@ -63,6 +63,12 @@ enum role {
     ROLE_EVENT_LOOP,
 };
 
+/* The words for those enums, by value. Each list ends with NULL. */
+extern const char *const source_kind_names[];
+extern const char *const growth_names[];
+extern const char *const policy_names[];
+extern const char *const role_names[];
+
 struct executor {
     unsigned index;
     const char *kind;
@@ -197,6 +203,7 @@ struct listener {
     const char *address;
     int64_t backlog;
     int64_t unread;           /* accepted connections with a request that nobody has read */
+    int64_t unread_own;       /* those of them that the process made itself */
     uint64_t unread_identity; /* changes when the oldest of them does */
 };
 

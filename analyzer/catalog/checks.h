@@ -1,0 +1,16 @@
+/* The "rules" and "ignore" sections of a YAML file. */
+#pragma once
+
+#include "catalog/document.h"
+
+/** Adds new rules, and replaces or amends those whose id is known. */
+bool checks_read_rules(struct document *document, yaml_node_t *root);
+
+/** Reads what names other rules, once every file's rules are known. */
+bool checks_read_links(struct document *document, yaml_node_t *root);
+
+/** Adds "RULE" or "RULE:GLOB" to the ignores. */
+bool checks_ignore(struct rulebook *book, const char *text, GError **error);
+
+/** Fails, naming the nearest rule, unless @id is one. */
+bool checks_require_rule(const struct rulebook *book, const char *id, GError **error);

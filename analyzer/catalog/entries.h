@@ -1,0 +1,7 @@
+/* The catalogue's sections of a YAML file. */
+#pragma once
+
+#include "catalog/document.h"
+
+/** Checks the top-level keys, and adds the catalogue's entries. Rules are left for later. */
+bool entries_read(struct document *document, yaml_node_t *root);

@@ -1,0 +1,22 @@
+#include "model/rule.h"
+
+#include <string.h>
+
+const char *const severity_names[] = {"none", "info", "warning", "critical", NULL};
+const char *const confidence_names[] = {"unset", "likely", "proven", NULL};
+
+const struct rule *rulebook_find(const struct rulebook *book, const char *id)
+{
+    FOR_EACH (const struct rule, rule, book->rules)
+        if (strcmp(rule->id, id) == 0)
+            return rule;
+    return NULL;
+}
+
+enum severity rule_worst_severity(const struct rule *rule)
+{
+    enum severity worst = SEVERITY_NONE;
+    FOR_EACH (const struct rule_case, each, rule->cases)
+        worst = MAX(worst, each->severity);
+    return worst;
+}
