@@ -8,8 +8,8 @@ import org.eclipse.jetty.server.handler.AbstractHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /**
- * Of Jetty's 12 threads, one accepts, one selects and the other 10 hang in a handler, with a backlog
- * behind them. The twin's handler takes 100 ms, and the server keeps up.
+ * Of Jetty's 12 threads, one accepts, one selects, one is held in reserve and the other 9 hang in a
+ * handler, with a backlog behind them. The twin's handler takes 100 ms, and it keeps up.
  */
 public class JettyServer {
     static final class StockHandler extends AbstractHandler {
@@ -44,13 +44,13 @@ public class JettyServer {
         server.start();
 
         if (sick) {
-            // One at a time, so that a reserved thread is put to work rather than left idle.
-            for (int held = 1; held <= 10; held++) {
+            // One at a time, so that each reaches its handler before the backlog forms.
+            for (int held = 1; held <= 9; held++) {
                 WebClients.pileUp(connector.getLocalPort(), 1);
                 Sample.awaitThreads("qtp", held, "StockHandler.handle");
             }
             WebClients.pileUp(connector.getLocalPort(), 12);
-            Sample.await("a backlog", () -> threads.getQueueSize() >= 12);
+            Sample.await("a backlog", () -> threads.getQueueSize() >= 10);
         } else {
             WebClients.steady(connector.getLocalPort());
         }

@@ -20,7 +20,8 @@ public class GcThrash {
     static final int ENTRIES_PER_MB = (1 << 20) / 64;
     static final List<GarbageCollectorMXBean> COLLECTORS = ManagementFactory.getGarbageCollectorMXBeans();
     static CacheEntry cache;
-    static volatile byte[] lastFragment;
+    /** Each fragment lives long enough to be promoted, so only a full collection frees it. */
+    static final byte[][] RECENT_FRAGMENTS = new byte[2048][];
 
     static void fillCache() {
         try {
@@ -28,15 +29,15 @@ public class GcThrash {
                 cache = new CacheEntry(cache);
             }
         } catch (OutOfMemoryError full) {
-            for (int i = 0; i < 3 * ENTRIES_PER_MB; i++) {
+            for (int i = 0; i < 5 * ENTRIES_PER_MB; i++) {
                 cache = cache.older;
             }
         }
     }
 
     static String renderPage() {
-        for (int i = 0; i < 1024; i++) {
-            lastFragment = new byte[1024];
+        for (int i = 0; i < RECENT_FRAGMENTS.length; i++) {
+            RECENT_FRAGMENTS[i] = new byte[1024];
         }
         return "page";
     }
@@ -62,7 +63,7 @@ public class GcThrash {
         if (sick) {
             fillCache();
         }
-        Sample.steady(workers, 5, GcThrash::renderPage);
+        Sample.every("traffic", 10, () -> workers.submit(GcThrash::renderPage).get());
         if (sick) {
             Sample.await("the collector to take over", GcThrash::mostlyCollecting);
         }

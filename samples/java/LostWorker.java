@@ -3,7 +3,6 @@ import java.net.Socket;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.*;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Two of six workers read without a timeout from a peer that never answers. The others keep up, so
@@ -30,9 +29,6 @@ public class LostWorker {
         }
     }
 
-    static final Map<Integer, String> SESSIONS = new TreeMap<>();
-    static final AtomicLong SESSION_UPDATES = new AtomicLong();
-
     static int syncAccount(int port) throws IOException {
         try (Socket peer = Sample.connect(port)) {
             return peer.getInputStream().read();
@@ -43,24 +39,31 @@ public class LostWorker {
         return syncAccount(port);
     }
 
-    /** Run by two threads without a lock, this soon ties the tree's links into a loop. */
-    static Void updateSessions() {
+    static void updateSessions(Map<Integer, String> sessions) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        while (true) {
+        for (int i = 0; i < 200_000; i++) {
             try {
-                SESSIONS.put(random.nextInt(64), "active");
-                SESSIONS.remove(random.nextInt(64));
+                sessions.put(random.nextInt(64), "active");
+                sessions.remove(random.nextInt(64));
             } catch (NullPointerException brokenTree) {
-                SESSIONS.clear();
+                sessions.clear();
             }
-            SESSION_UPDATES.incrementAndGet();
         }
     }
 
-    static boolean updatesHaveStopped() {
-        long before = SESSION_UPDATES.get();
-        Sample.pause(500);
-        return before > 0 && SESSION_UPDATES.get() == before;
+    /** Two workers share a map without a lock. Returns whether that tied its links into a loop. */
+    static boolean raceOnSessions(ExecutorService workers) {
+        Map<Integer, String> sessions = new TreeMap<>();
+        try {
+            for (Future<?> update : Sample.submit(workers, 2, Executors.callable(() -> updateSessions(sessions)))) {
+                update.get(3, TimeUnit.SECONDS);
+            }
+            return false;
+        } catch (TimeoutException spinning) {
+            return true;
+        } catch (InterruptedException | ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static void parseMalformedAccount() {
@@ -79,8 +82,7 @@ public class LostWorker {
             Sample.awaitThreads("sync-worker", 2, "LostWorker.syncArchive");
             break;
         case "spin":
-            Sample.submit(workers, 2, LostWorker::updateSessions);
-            Sample.await("a corrupt map", LostWorker::updatesHaveStopped);
+            Sample.await("a corrupt map", () -> raceOnSessions(workers));
             break;
         case "hook":
             for (int i = 0; i < 2; i++) {
