@@ -89,8 +89,5 @@ int jdks_run_tests(const struct CMUnitTest *tests, size_t count, int since)
         failed += _cmocka_run_group_tests(jdk->version, on_jdk, count, NULL, NULL);
         ran = true;
     }
-    if (ran)
-        return failed != 0;
-    print_message("Skipped because no JDK under test is %d or later\n", since);
-    return g_getenv("CI") != NULL;
+    return ran ? failed != 0 : skip_all_because("no JDK under test is %d or later", since);
 }

@@ -40,12 +40,3 @@ int programs_stop_all(void **state);
 
 /** Splits a command line behind the launcher that makes it traceable. The caller frees it. */
 char **traceable_argv(const char *command);
-
-/** Sets @text to the formatted arguments that follow @format. */
-#define FORMAT_ARGUMENTS(text, format)                                                             \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        (text) = g_strdup_vprintf(format, arguments);                                              \
-        va_end(arguments);                                                                         \
-    } while (0)

@@ -13,26 +13,30 @@ enum {
 
 void test_fail(const char *file, int line, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    char *message = NULL;
+    FORMAT_ARGUMENTS(message, format);
     fprintf(stderr, "%s\n", message); // cmocka's own printing cuts long text.
     g_free(message);
     _fail(file, line);
     abort();
 }
 
+int skip_all_because(const char *format, ...)
+{
+    g_autofree char *reason = NULL;
+    FORMAT_ARGUMENTS(reason, format);
+    print_message("Skipped because %s\n", reason);
+    return g_getenv("CI") != NULL;
+}
+
 void skip_because(const char *format, ...)
 {
-    char reason[256];
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
-    if (g_getenv("CI"))
-        fail_msg("CI skips nothing, but %s", reason);
-    print_message("Skipped because %s\n", reason);
+    char *reason = NULL;
+    FORMAT_ARGUMENTS(reason, format);
+    bool forbidden = skip_all_because("%s", reason);
+    g_free(reason);
+    if (forbidden)
+        fail_msg("CI skips nothing");
     skip();
     abort();
 }

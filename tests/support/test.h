@@ -21,6 +21,9 @@ G_GNUC_NORETURN void test_fail(const char *file, int line, const char *format, .
 /** Skips a test for which this machine lacks something. Where CI is set, that is a failure. */
 G_GNUC_NORETURN void skip_because(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/** The same for a whole test program. Returns its exit status. */
+int skip_all_because(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /** Skips the test unless @command is on PATH. */
 void require_command(const char *command);
 
@@ -45,3 +48,12 @@ const char *scratch_file(const char *name, const char *content, gssize length);
 
 /** Makes a scratch directory and returns its path. */
 const char *scratch_directory(const char *name);
+
+/** Sets @text to the formatted arguments that follow @format. */
+#define FORMAT_ARGUMENTS(text, format)                                                             \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (text) = g_strdup_vprintf(format, arguments);                                              \
+        va_end(arguments);                                                                         \
+    } while (0)
