@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "target/files.h"
 
 static void read_dynamic_section(struct exports *exports, remote_addr section)
 {
@@ -34,9 +35,7 @@ bool exports_open(struct exports *exports, struct memory *memory, remote_addr ba
         return fail(error, ERROR_UNREADABLE, "its ELF header cannot be read");
     if (header.e_machine != EM_X86_64)
         return fail(error, ERROR_UNSUPPORTED, "it is built for %s, and only x86-64 is supported",
-                    header.e_machine == EM_386       ? "32-bit x86"
-                    : header.e_machine == EM_AARCH64 ? "AArch64"
-                                                     : "another CPU");
+                    elf_machine_name(header.e_machine));
     for (size_t i = 0; i < header.e_phnum; i++) {
         Elf64_Phdr segment;
         memory_read(memory, base + header.e_phoff + i * sizeof segment, &segment, sizeof segment);

@@ -4,6 +4,7 @@
 
 #include "base/each.h"
 #include "target/procfs.h"
+#include "target/ranges.h"
 
 static void mapping_clear(void *mapping)
 {
@@ -46,12 +47,13 @@ GArray *mappings_read(int proc_fd)
     g_autofree char *line = NULL;
     size_t capacity = 0;
     while (maps && getline(&line, &capacity, maps) > 0) {
-        if (!strchr(line, '/') && !strstr(line, "[vdso]"))
+        if (!strchr(line, '/') && !strstr(line, VDSO_PATH))
             continue;
         line[strcspn(line, "\n")] = '\0';
         char *at = line;
         struct mapping mapping = {.start = g_ascii_strtoull(at, &at, 16)};
         mapping.end = g_ascii_strtoull(at + 1, &at, 16);
+        mapping.executable = memchr(at, 'x', strnlen(at, 5)) != NULL;
         mapping.offset = g_ascii_strtoull(next_column(next_column(at)), &at, 16);
         mapping.inode = g_ascii_strtoull(next_column(next_column(at)), &at, 10);
         mappings_add(mappings, mapping, next_column(at));
@@ -69,17 +71,15 @@ const struct mapping *mappings_find(const GArray *mappings, const char *glob)
     return NULL;
 }
 
-static int compare_with_mapping(const void *key, const void *element)
-{
-    remote_addr address = *(const remote_addr *)key;
-    const struct mapping *mapping = element;
-    return address < mapping->start ? -1 : address >= mapping->end;
-}
-
 const struct mapping *mappings_at(const GArray *mappings, remote_addr address)
 {
-    if (mappings->len == 0)
-        return NULL;
-    return bsearch(&address, mappings->data, mappings->len, sizeof(struct mapping),
-                   compare_with_mapping);
+    return ranges_find(mappings, address);
+}
+
+const struct mapping *mappings_first_of_file(const GArray *mappings, const struct mapping *mapping)
+{
+    const struct mapping *first = &g_array_index(mappings, struct mapping, 0);
+    while (mapping->offset != 0 && mapping > first && strcmp(mapping[-1].path, mapping->path) == 0)
+        mapping--;
+    return mapping;
 }

@@ -3,13 +3,16 @@
 
 #include "target/target.h"
 
+#define VDSO_PATH "[vdso]"
+
 struct mapping {
     remote_addr start;
     remote_addr end;
     uint64_t offset;
     uint64_t inode; /* 0 in a core */
-    char *path;     /* as the target sees it, without " (deleted)"; or "[vdso]". Not sanitised */
+    char *path;     /* as the target sees it, without " (deleted)"; or VDSO_PATH. Not sanitised */
     bool deleted;
+    bool executable;
 };
 
 /** The mapped files and the vDSO (struct mapping), by address. The caller frees it. */
@@ -20,6 +23,9 @@ const struct mapping *mappings_find(const GArray *mappings, const char *glob);
 
 /** The one of @mappings that holds @address, or NULL. */
 const struct mapping *mappings_at(const GArray *mappings, remote_addr address);
+
+/** The mapping of the start of the file that @mapping, one of @mappings, is part of. */
+const struct mapping *mappings_first_of_file(const GArray *mappings, const struct mapping *mapping);
 
 /* For the other files of this layer. */
 GArray *mappings_new(void);

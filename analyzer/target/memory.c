@@ -7,7 +7,6 @@
 #include "base/limits.h"
 
 enum {
-    PAGE_BYTES = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
     BUCKETS = 16384,
     BATCH_PAGES = 1000,

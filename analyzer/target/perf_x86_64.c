@@ -12,6 +12,8 @@ enum {
     HEADER_BYTES = 4096,
     RING_BYTES = 2 * CAPTURE_STACK_BYTES,
     PERIOD_NS = 20000,
+    /* All but the flags and the segments, which lie between ip and r8. */
+    SAMPLED_REGISTERS = ((2 << PERF_REG_X86_IP) - 1) | 0xff << PERF_REG_X86_R8,
 };
 
 struct perf_probe {
@@ -27,8 +29,7 @@ struct perf_probe *perf_probe_new(int tid)
         .config = PERF_COUNT_SW_TASK_CLOCK,
         .sample_period = PERIOD_NS,
         .sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-        .sample_regs_user = 1 << PERF_REG_X86_BP | 1 << PERF_REG_X86_SP | 1 << PERF_REG_X86_IP |
-                            1 << PERF_REG_X86_R13,
+        .sample_regs_user = SAMPLED_REGISTERS,
         .sample_stack_user = CAPTURE_STACK_BYTES,
         .disabled = 1,
         .exclude_kernel = 1,
@@ -60,11 +61,13 @@ static bool parse_sample(struct cursor *record, struct capture *capture)
 {
     if (cursor_uint(record, 8) != PERF_SAMPLE_REGS_ABI_64)
         return false;
-    // In the order of their bits in the mask.
-    capture->fp = cursor_uint(record, 8);
-    capture->sp = cursor_uint(record, 8);
-    capture->pc = cursor_uint(record, 8);
-    capture->r13 = cursor_uint(record, 8);
+    // DWARF's number for each register, in the order of their bits in the mask.
+    static const uint8_t numbers[REGISTERS] = {0, 3, 2,  1,  4,  5,  6,  7, 16,
+                                               8, 9, 10, 11, 12, 13, 14, 15};
+    for (size_t i = 0; i < REGISTERS; i++)
+        capture->registers[numbers[i]] = cursor_uint(record, 8);
+    capture->known = ALL_REGISTERS;
+    capture->call = NO_CALL;
     uint64_t room = cursor_uint(record, 8);
     capture->stack_length = cursor_uint_at(record, record->position + room, 8);
     if (record->overrun || room > CAPTURE_STACK_BYTES || capture->stack_length > room)

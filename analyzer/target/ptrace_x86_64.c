@@ -49,13 +49,11 @@ static bool copy_state(const struct stop *stop, bool stopped_by_us)
         registers.rax = (unsigned long long)-ERESTARTNOHAND;
         ptrace(PTRACE_SETREGS, stop->tid, NULL, &registers);
     }
-    struct capture *capture = stop->capture;
-    capture->pc = registers.rip;
-    capture->sp = registers.rsp;
-    capture->fp = registers.rbp;
-    capture->r13 = registers.r13;
-    capture->stack_length = MIN(stop->stack_end - capture->sp, CAPTURE_STACK_BYTES);
-    return target_read(stop->target, capture->sp, capture->stack, capture->stack_length);
+    capture_set_registers(stop->capture, &registers);
+    // Both C libraries put a thread's record above its stack.
+    capture_copy_stack(stop->capture, stop->target,
+                       stop->stack_end ? stop->stack_end : registers.fs_base);
+    return stop->capture->stack_length > 0;
 }
 
 /* Runs in a thread of its own, whose exit releases a tracee that never reached the stop. */

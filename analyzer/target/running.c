@@ -1,5 +1,7 @@
 #include "target/running.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/each.h"
 #include "target/tasks.h"
@@ -31,7 +33,7 @@ struct hunt {
     int64_t deadline_ns;
     unsigned probes;
     bool perf_refused;
-    bool halted;
+    const char *halted;
 };
 
 static void drop_probe(struct hunt *hunt, struct watch *watch)
@@ -69,18 +71,37 @@ static bool has_only_computed(struct hunt *hunt, int tid, struct watch *watch)
     return false;
 }
 
+/* A debugger may hold some threads and let others run, so the process's state is not enough. */
+static bool is_held(const struct hunt *hunt, int tid)
+{
+    return hunt->halted && (strcmp(hunt->halted, "frozen") == 0 ||
+                            g_ascii_tolower(task_state(hunt->target, tid)) == 't');
+}
+
 static void try_ptrace(struct hunt *hunt, struct running_thread *thread, struct watch *watch)
 {
-    if (!hunt->halted &&
-        (watch->stops == MAX_STOPS || !has_only_computed(hunt, thread->tid, watch)))
+    bool held = is_held(hunt, thread->tid);
+    if (!held && (watch->stops == MAX_STOPS || !has_only_computed(hunt, thread->tid, watch)))
         return;
     watch->stops++;
     if (ptrace_capture(hunt->target, thread->tid, thread->stack_end, hunt->deadline_ns,
                        hunt->capture))
         hunt->reader->unwind(hunt->reader->context, thread, hunt->capture);
-    // Our stop counts as one block, and a halted thread would only give the same registers again.
+    // Our stop counts as one block, and a held thread would only give the same registers again.
     watch->blocked_count++;
-    thread->settled |= hunt->halted;
+    thread->settled |= held;
+}
+
+static void read_from_core(struct hunt *hunt, GArray *threads)
+{
+    hunt->reader->read_blocked(hunt->reader->context);
+    FOR_EACH_VALUE (struct running_thread, thread, threads) {
+        if (thread->settled ||
+            blocked_capture(hunt->target, thread->tid, hunt->capture) != CAPTURED)
+            continue;
+        capture_copy_stack(hunt->capture, hunt->target, thread->stack_end);
+        hunt->reader->unwind(hunt->reader->context, thread, hunt->capture);
+    }
 }
 
 /* Returns whether any thread is still unsettled. */
@@ -111,7 +132,11 @@ void running_threads_read(struct target *target, GArray *threads,
     g_autofree struct capture *capture = g_new(struct capture, 1);
     g_autofree struct watch *watches = g_new0(struct watch, threads->len);
     struct hunt hunt = {target, reader, capture, start_ns + wait_ns,
-                        .halted = process_halted(target) != NULL};
+                        .halted = process_halted(target)};
+    if (target_is_core(target)) {
+        read_from_core(&hunt, threads);
+        return;
+    }
     for (;;) {
         reader->read_blocked(reader->context);
         if (!advance(&hunt, threads, watches, clock_now_ns() - start_ns < GRACE_NS))

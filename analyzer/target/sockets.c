@@ -139,12 +139,23 @@ bool sockets_unread_by_own_process(const struct sockets *sockets, const struct t
     return other_end && g_hash_table_contains(sockets->own_ports, as_key(other_end->local_port));
 }
 
+/* By name, since a stat() could block on the file system that the target is stuck in. */
+static bool describe(struct target *target, int fd, char link[static 64])
+{
+    g_autofree char *path = g_strdup_printf("fd/%d", fd);
+    return read_link(target_proc_fd(target), path, link);
+}
+
+bool descriptor_is_event(struct target *target, int fd)
+{
+    char link[64];
+    return describe(target, fd, link) && g_str_has_prefix(link, "anon_inode:");
+}
+
 bool descriptor_is_stream(struct target *target, int fd)
 {
-    // By name, since a stat() could block on the file system that the target is stuck in.
-    g_autofree char *path = g_strdup_printf("fd/%d", fd);
     char link[64];
-    return read_link(target_proc_fd(target), path, link) &&
+    return describe(target, fd, link) &&
            (g_str_has_prefix(link, "pipe:") || g_str_has_prefix(link, "socket:") ||
             g_str_has_prefix(link, "/dev/pts/"));
 }

@@ -7,16 +7,20 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "target/capture.h"
+#include "target/core_state.h"
 #include "target/procfs.h"
+#include "target/state.h"
 
 static bool read_task_file(struct target *target, int tid, const char *name, struct proc_text *out)
 {
-    return procfs_read(target_proc_fd(target), out, "task/%d/%s", tid, name);
+    return procfs_read(target->tasks_fd, out, "%d/%s", tid, name);
 }
 
 GArray *target_list_tids(struct target *target)
 {
-    return procfs_list_numbers(target_proc_fd(target), "task");
+    return target->core ? g_array_copy(target->core->tids)
+                        : procfs_list_numbers(target->tasks_fd, ".");
 }
 
 bool task_progress(struct target *target, int tid, struct task_progress *progress)
@@ -37,13 +41,19 @@ bool task_progress(struct target *target, int tid, struct task_progress *progres
     return true;
 }
 
+char task_state(struct target *target, int tid)
+{
+    struct proc_text stat;
+    read_task_file(target, tid, "stat", &stat);
+    return procfs_stat_state(&stat);
+}
+
 bool task_stood_still(struct target *target, int tid, const struct task_progress *before)
 {
     // The state comes first: the counters of a thread that is on a CPU lag by up to a tick.
-    struct proc_text stat;
     struct task_progress now;
-    return read_task_file(target, tid, "stat", &stat) && procfs_stat_state(&stat) != 'R' &&
-           task_progress(target, tid, &now) && memcmp(&now, before, sizeof now) == 0;
+    return task_state(target, tid) != 'R' && task_progress(target, tid, &now) &&
+           memcmp(&now, before, sizeof now) == 0;
 }
 
 int64_t task_blocked_count(struct target *target, int tid)
@@ -58,18 +68,17 @@ char *task_name(struct target *target, int tid)
 {
     struct proc_text comm;
     read_task_file(target, tid, "comm", &comm);
-    return text_sanitise(comm.text, strlen(g_strchomp(comm.text)));
+    return text_sanitise(comm.text, strcspn(comm.text, "\n"));
 }
 
 int task_blocked_fd(struct target *target, int tid, bool *writing)
 {
-    struct proc_text file;
-    if (!read_task_file(target, tid, "syscall", &file) || !g_ascii_isdigit(file.text[0]))
+    struct capture capture;
+    if (target->core || blocked_capture(target, tid, &capture) != CAPTURED)
         return -1;
-    char *at = file.text;
-    int64_t call = g_ascii_strtoll(at, &at, 10);
-    uint64_t first = g_ascii_strtoull(at, &at, 16);
-    uint64_t second = g_ascii_strtoull(at, &at, 16);
+    int64_t call = capture.call;
+    uint64_t first = capture.di;
+    uint64_t second = capture.si;
     struct pollfd polled;
     *writing = call == SYS_write || call == SYS_writev || call == SYS_sendto || call == SYS_sendmsg;
     if (*writing || call == SYS_read || call == SYS_readv || call == SYS_recvfrom ||
@@ -106,11 +115,10 @@ bool cgroup_frozen(const char *cgroups, const char *mount)
 const char *process_halted(struct target *target)
 {
     struct proc_text file;
-    read_task_file(target, target_pid(target), "stat", &file);
-    if (g_ascii_tolower(procfs_stat_state(&file)) == 't')
+    if (g_ascii_tolower(task_state(target, target->reader_tid)) == 't')
         return "stopped";
     // From a sidecar the target's cgroup is out of sight, but its threads show where they wait.
-    read_task_file(target, target_pid(target), "wchan", &file);
+    read_task_file(target, target->reader_tid, "wchan", &file);
     if (strstr(file.text, "freezer_trap") || strstr(file.text, "refrigerator") ||
         strcmp(file.text, "get_signal") == 0)
         return "frozen";

@@ -3,7 +3,7 @@
 
 #include "target/target.h"
 
-/** The kernel's ids (int) of the threads, oldest first. The caller frees it. */
+/** The kernel's ids (int) of the threads, oldest first; also of a core. The caller frees it. */
 GArray *target_list_tids(struct target *target);
 
 /** Equal readings mean that the thread has not been on a CPU between them. */
@@ -15,6 +15,9 @@ struct task_progress {
 
 /** Without scheduler statistics the times are -1, and slices counts context switches. */
 bool task_progress(struct target *target, int tid, struct task_progress *progress);
+
+/** The kernel's letter for the thread's state, such as R, S, D or T; 0 if it has gone. */
+char task_state(struct target *target, int tid);
 
 /** Whether the thread is off the CPU now and has not run since @before was read. */
 bool task_stood_still(struct target *target, int tid, const struct task_progress *before);
