@@ -36,11 +36,14 @@ bool exports_open(struct exports *exports, struct memory *memory, remote_addr ba
     if (header.e_machine != EM_X86_64)
         return fail(error, ERROR_UNSUPPORTED, "it is built for %s, and only x86-64 is supported",
                     elf_machine_name(header.e_machine));
+    // A program that is not position-independent has its addresses as they are.
+    if (header.e_type == ET_EXEC)
+        exports->base = 0;
     for (size_t i = 0; i < header.e_phnum; i++) {
         Elf64_Phdr segment;
         memory_read(memory, base + header.e_phoff + i * sizeof segment, &segment, sizeof segment);
         if (segment.p_type == PT_DYNAMIC)
-            read_dynamic_section(exports, base + segment.p_vaddr);
+            read_dynamic_section(exports, exports->base + segment.p_vaddr);
     }
     if (!exports->symbols || !exports->strings || !(exports->gnu_hash || exports->sysv_hash))
         return fail(error, ERROR_UNREADABLE, "its dynamic symbols cannot be read");
@@ -98,4 +101,22 @@ static remote_addr find_by_sysv_hash(const struct exports *exports, const char *
 remote_addr exports_find(const struct exports *exports, const char *name)
 {
     return exports->gnu_hash ? find_by_gnu_hash(exports, name) : find_by_sysv_hash(exports, name);
+}
+
+uint64_t exports_count(const struct exports *exports)
+{
+    remote_addr table = exports->gnu_hash;
+    if (!table)
+        return table_word(exports, exports->sysv_hash, 1);
+    // The table ends with the chain of the last bucket that is in use.
+    uint64_t buckets = table_word(exports, table, 0);
+    uint64_t first_hashed = table_word(exports, table, 1);
+    uint64_t first_bucket = 4 + 2 * table_word(exports, table, 2);
+    uint64_t last = 0;
+    for (uint64_t i = 1; !last && i <= MIN(buckets, MAX_TABLE_ENTRIES); i++)
+        last = table_word(exports, table, first_bucket + buckets - i);
+    for (size_t step = 0; last >= first_hashed && step < MAX_TABLE_ENTRIES; step++, last++)
+        if (table_word(exports, table, first_bucket + buckets + last - first_hashed) & 1)
+            return last + 1;
+    return first_hashed;
 }

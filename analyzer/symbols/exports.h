@@ -17,3 +17,6 @@ bool exports_open(struct exports *exports, struct memory *memory, remote_addr ba
 
 /** The address of @name, or 0. */
 remote_addr exports_find(const struct exports *exports, const char *name);
+
+/** How many entries the symbol table has. */
+uint64_t exports_count(const struct exports *exports);

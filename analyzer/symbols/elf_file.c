@@ -1,0 +1,104 @@
+#include "symbols/elf_file.h"
+
+#include <lzma.h>
+#include <string.h>
+
+#include "target/procfs.h"
+
+enum {
+    MAX_IMAGE_BYTES = 256 << 20,
+};
+
+/* libelf writes to the headers of a section that it decompresses, so @bytes must be private. */
+static struct elf_file *from_bytes(GBytes *bytes)
+{
+    elf_version(EV_CURRENT);
+    struct elf_file *file = g_new(struct elf_file, 1);
+    file->bytes = bytes;
+    file->elf = elf_memory((char *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    if (gelf_getclass(file->elf) == ELFCLASS64)
+        return file;
+    elf_file_free(file);
+    return NULL;
+}
+
+void elf_file_free(struct elf_file *file)
+{
+    if (!file)
+        return;
+    elf_end(file->elf);
+    g_bytes_unref(file->bytes);
+    g_free(file);
+}
+
+struct elf_file *elf_file_open(int fd)
+{
+    g_auto(Descriptor) owned = fd;
+    g_autoptr(GMappedFile) mapped = owned < 0 ? NULL : g_mapped_file_new_from_fd(owned, TRUE, NULL);
+    return mapped ? from_bytes(g_mapped_file_get_bytes(mapped)) : NULL;
+}
+
+/* Reading maps a file's pages into the target, so segments of nothing but code are left out. */
+static bool holds_tables(const struct elf_head *head, const Elf64_Phdr *load)
+{
+    Elf64_Phdr segment;
+    for (size_t i = 0; load->p_type == PT_LOAD && elf_head_segment(head, i, &segment); i++)
+        if ((segment.p_type == PT_GNU_EH_FRAME || load->p_offset == 0) &&
+            segment.p_offset - load->p_offset < load->p_filesz)
+            return load->p_offset <= MAX_IMAGE_BYTES && load->p_filesz <= MAX_IMAGE_BYTES;
+    return false;
+}
+
+struct elf_file *elf_file_from_memory(struct target *target, const struct elf_head *head,
+                                      const struct mapping *first, remote_addr bias)
+{
+    bool whole = strcmp(first->path, VDSO_PATH) == 0;
+    size_t size = whole ? MIN(first->end - first->start, MAX_IMAGE_BYTES) : 0;
+    Elf64_Phdr load;
+    for (size_t i = 0; elf_head_segment(head, i, &load); i++)
+        if (holds_tables(head, &load))
+            size = MAX(size, load.p_offset + load.p_filesz);
+    if (size < sizeof(Elf64_Ehdr))
+        return NULL;
+    g_autofree uint8_t *image = g_malloc0(size);
+    if (whole && !target_read(target, first->start, image, size))
+        return NULL;
+    for (size_t i = 0; !whole && elf_head_segment(head, i, &load); i++)
+        if (holds_tables(head, &load) &&
+            !target_read(target, bias + load.p_vaddr, image + load.p_offset, load.p_filesz))
+            return NULL;
+    Elf64_Ehdr *header = (Elf64_Ehdr *)(void *)image;
+    if (!whole)
+        header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
+    return from_bytes(g_bytes_new_take(g_steal_pointer(&image), size));
+}
+
+Elf_Scn *elf_file_section(const struct elf_file *file, const char *name)
+{
+    size_t names = 0;
+    if (!file || elf_getshdrstrndx(file->elf, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
+            g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+struct elf_file *elf_file_embedded(const struct elf_file *file)
+{
+    const Elf_Data *packed = elf_getdata(elf_file_section(file, ".gnu_debugdata"), NULL);
+    if (!packed)
+        return NULL;
+    // Only the pages that are written cost memory.
+    g_autofree uint8_t *image = g_malloc(MAX_IMAGE_BYTES);
+    uint64_t memory_limit = MAX_IMAGE_BYTES;
+    size_t consumed = 0;
+    size_t size = 0;
+    if (lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed->d_buf, &consumed, packed->d_size,
+                                  image, &size, MAX_IMAGE_BYTES) != LZMA_OK)
+        return NULL;
+    return from_bytes(g_bytes_new_take(g_realloc(g_steal_pointer(&image), size), size));
+}

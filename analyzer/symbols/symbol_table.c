@@ -1,0 +1,139 @@
+#include "symbols/symbol_table.h"
+
+#include <string.h>
+
+#include "base/each.h"
+#include "target/ranges.h"
+
+enum {
+    MAX_UNSIZED_BYTES = 256, /* how far a function of hand-written assembly is taken to reach */
+};
+
+struct symbol_list {
+    const uint8_t *symbols;
+    size_t count;
+    const char *strings;
+    size_t string_bytes;
+};
+
+struct symbol_table {
+    GArray *lists;
+    GArray *functions; /* NULL until the first search by address */
+};
+
+struct symbol_table *symbol_table_new(void)
+{
+    struct symbol_table *table = g_new0(struct symbol_table, 1);
+    table->lists = ARRAY_OF(struct symbol_list);
+    return table;
+}
+
+void symbol_table_free(struct symbol_table *table)
+{
+    if (!table)
+        return;
+    g_array_unref(table->lists);
+    g_clear_pointer(&table->functions, g_array_unref);
+    g_free(table);
+}
+
+static void add_list(struct symbol_table *table, struct symbol_list list)
+{
+    // With this, any offset below string_bytes starts a string that ends.
+    const char *last_end = list.strings ? memrchr(list.strings, '\0', list.string_bytes) : NULL;
+    list.string_bytes = last_end ? (size_t)(last_end - list.strings) : 0;
+    if (list.symbols)
+        g_array_append_val(table->lists, list);
+}
+
+bool symbol_table_add_section(struct symbol_table *table, const struct elf_file *file,
+                              const char *name)
+{
+    Elf_Scn *section = elf_file_section(file, name);
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header))
+        return false;
+    const Elf_Data *symbols = elf_rawdata(section, NULL);
+    const Elf_Data *strings = elf_rawdata(elf_getscn(file->elf, header.sh_link), NULL);
+    if (!symbols || !strings)
+        return false;
+    add_list(table, (struct symbol_list){symbols->d_buf, symbols->d_size / sizeof(Elf64_Sym),
+                                         strings->d_buf, strings->d_size});
+    return true;
+}
+
+void symbol_table_add_image(struct symbol_table *table, const struct elf_file *file,
+                            uint64_t symbols, uint64_t count, uint64_t strings)
+{
+    size_t size = 0;
+    const uint8_t *image = g_bytes_get_data(file->bytes, &size);
+    if (symbols < size && strings < size)
+        add_list(table, (struct symbol_list){image + symbols,
+                                             MIN(count, (size - symbols) / sizeof(Elf64_Sym)),
+                                             (const char *)image + strings, size - strings});
+}
+
+/* NULL for a symbol that this file does not define. */
+static const char *symbol_at(const struct symbol_list *list, size_t index, Elf64_Sym *symbol)
+{
+    memcpy(symbol, list->symbols + index * sizeof *symbol, sizeof *symbol);
+    return symbol->st_shndx != SHN_UNDEF && symbol->st_name && symbol->st_name < list->string_bytes
+               ? list->strings + symbol->st_name
+               : NULL;
+}
+
+static void index_functions(struct symbol_table *table)
+{
+    table->functions = ARRAY_OF(struct symbol);
+    FOR_EACH_VALUE (const struct symbol_list, list, table->lists) {
+        for (size_t i = 0; i < list->count; i++) {
+            Elf64_Sym raw;
+            const char *name = symbol_at(list, i, &raw);
+            if (!name || ELF64_ST_TYPE(raw.st_info) != STT_FUNC)
+                continue;
+            struct symbol symbol = {
+                raw.st_value, raw.st_value + (raw.st_size ? raw.st_size : MAX_UNSIZED_BYTES), name,
+                ELF64_ST_BIND(raw.st_info) == STB_LOCAL, raw.st_size != 0};
+            g_array_append_val(table->functions, symbol);
+        }
+    }
+    ranges_sort(table->functions);
+}
+
+/* "read" is better than "__read", which is better than the local "__libc_read". */
+static bool is_plainer(const struct symbol *a, const struct symbol *b)
+{
+    size_t marks[] = {strspn(a->name, "_"), strspn(b->name, "_")};
+    if (a->local != b->local)
+        return b->local;
+    if (marks[0] != marks[1])
+        return marks[0] < marks[1];
+    return strcspn(a->name, "@") < strcspn(b->name, "@");
+}
+
+const struct symbol *symbol_table_function_at(struct symbol_table *table, uint64_t address)
+{
+    if (!table->functions)
+        index_functions(table);
+    const struct symbol *first = (const struct symbol *)(void *)table->functions->data;
+    const struct symbol *best = ranges_find(table->functions, address);
+    for (const struct symbol *alias = best;
+         alias && alias > first && alias[-1].start == best->start;)
+        if (is_plainer(--alias, best))
+            best = alias;
+    return best;
+}
+
+uint64_t symbol_table_find(const struct symbol_table *table, const char *name)
+{
+    size_t length = strlen(name);
+    FOR_EACH_VALUE (const struct symbol_list, list, table->lists) {
+        for (size_t i = 0; i < list->count; i++) {
+            Elf64_Sym raw;
+            const char *found = symbol_at(list, i, &raw);
+            if (found && strncmp(found, name, length) == 0 && strcspn(found, "@") == length)
+                return raw.st_value;
+        }
+    }
+    return 0;
+}
