@@ -15,8 +15,6 @@ struct signature {
 #define AT(offset, bytes) {offset, bytes, sizeof(bytes) - 1}
 // clang-format on
 
-#define TAKE_A_DUMP "run `poolscope PID` on the process, or save `jcmd PID Thread.print -l`"
-
 static const struct {
     struct signature signature;
     const char *what;

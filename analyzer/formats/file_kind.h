@@ -3,6 +3,9 @@
 
 #include "base/input.h"
 
+/** What to do instead, for messages about a file that is of no use. */
+#define TAKE_A_DUMP "run `poolscope PID` on the process, or save `jcmd PID Thread.print -l`"
+
 enum file_kind {
     FILE_CORE,
     FILE_RECORDING,
