@@ -56,3 +56,14 @@ static inline GHashTable *address_table_new(GDestroyNotify free_value)
 {
     return g_hash_table_new_full(address_hash, NULL, NULL, free_value);
 }
+
+/** The list of @key in a table that frees its values with g_ptr_array_unref(); made if new. */
+static inline GPtrArray *list_at(GHashTable *table, gconstpointer key)
+{
+    GPtrArray *list = g_hash_table_lookup(table, key);
+    if (!list) {
+        list = g_ptr_array_new();
+        g_hash_table_insert(table, (gpointer)key, list);
+    }
+    return list;
+}

@@ -85,6 +85,18 @@ void text_append_column(GString *out, const char *text, int width)
         g_string_append_c(out, '~');
 }
 
+void text_append_list(GString *out, const GPtrArray *words, unsigned most)
+{
+    unsigned shown = MIN(words->len, most);
+    for (unsigned i = 0; i < shown; i++) {
+        if (i > 0)
+            g_string_append(out, i + 1 == words->len ? " and " : ", ");
+        g_string_append(out, words->pdata[i]);
+    }
+    if (shown < words->len)
+        g_string_append_printf(out, " and %u more", words->len - shown);
+}
+
 void text_append_number(GString *out, double number)
 {
     double tenths = round(number * 10);

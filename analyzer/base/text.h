@@ -17,6 +17,9 @@ size_t text_width(const char *text);
 /** Appends @text padded or cut to @width columns; a negative width aligns right. */
 void text_append_column(GString *out, const char *text, int width);
 
+/** "a, b and c"; past @most of @words, "a, b and 7 more". */
+void text_append_list(GString *out, const GPtrArray *words, unsigned most);
+
 void text_append_bytes(GString *out, double bytes);
 void text_append_seconds(GString *out, double seconds);
 void text_append_number(GString *out, double number);

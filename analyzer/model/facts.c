@@ -19,8 +19,8 @@ const struct fact_info fact_table[FACT_COUNT] = {
 enum fact fact_first(enum scope scope)
 {
     static const enum fact firsts[] = {
-        PROCESS_RUNTIME_FACT, POOL_ID_FACT,    THREAD_NAME_FACT, GROUP_KIND_FACT,
-        RESOURCE_KIND_FACT,   LOCAL_NAME_FACT, FACT_COUNT};
+        FACT_PROCESS_RUNTIME, FACT_POOL_ID,    FACT_THREAD_NAME, FACT_GROUP_KIND,
+        FACT_RESOURCE_KIND,   FACT_LOCAL_NAME, FACT_COUNT};
     return firsts[scope];
 }
 

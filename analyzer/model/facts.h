@@ -30,7 +30,7 @@ enum unit {
 extern const char *const unit_names[];
 
 enum fact {
-#define FACT(scope, identifier, ...) scope##_##identifier##_FACT,
+#define FACT(scope, identifier, ...) FACT_##scope##_##identifier,
 #include "model/facts.def"
 #undef FACT
     FACT_COUNT,

@@ -130,9 +130,14 @@ const char *function_short_name(const char *function)
     return dot ? dot + 1 : function;
 }
 
+const char *frame_short_name(const struct frame *frame)
+{
+    return frame->module ? frame->function : function_short_name(frame->function);
+}
+
 void frame_append_short(GString *out, const struct frame *frame)
 {
-    g_string_append(out, frame->module ? frame->function : function_short_name(frame->function));
+    g_string_append(out, frame_short_name(frame));
     if (frame->file && frame->line > 0)
         g_string_append_printf(out, " (%s:%d)", frame->file, frame->line);
 }

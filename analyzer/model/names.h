@@ -61,5 +61,7 @@ const char *stack_end_reason(enum stack_end end);
 const char *type_short_name(const char *type);
 /** "a.b.Class.method" gives "Class.method". Points into @function. */
 const char *function_short_name(const char *function);
+/** function_short_name(), except that the name of machine code stays whole. */
+const char *frame_short_name(const struct frame *frame);
 /** Appends "Class.method (File.java:31)". */
 void frame_append_short(GString *out, const struct frame *frame);

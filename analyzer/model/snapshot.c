@@ -118,3 +118,10 @@ const char *thread_state_name(enum thread_state state)
                                         "TIMED_WAITING"};
     return names[state];
 }
+
+const char *thread_label(const struct thread *thread)
+{
+    if (*thread->name)
+        return thread->name;
+    return thread->is_virtual ? "a virtual thread" : "an unnamed thread";
+}

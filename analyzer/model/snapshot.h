@@ -273,3 +273,6 @@ void wait_add_edge(struct wait *wait, struct wait_edge edge);
 void snapshot_clear_relations(struct snapshot *snapshot);
 
 const char *thread_state_name(enum thread_state state);
+
+/** Its name, or a few words for a thread that has none. */
+const char *thread_label(const struct thread *thread);

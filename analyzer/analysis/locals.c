@@ -1,0 +1,182 @@
+/* Each pool's thread-locals, by key and type, and how they change from task to task. */
+#include <string.h>
+
+#include "analysis/state.h"
+#include "base/clock.h"
+
+#define LATELY_NS (2 * NS_PER_S)
+
+/* One key's values across a pool. */
+struct sum {
+    struct subject *subject;
+    struct thread_local largest;
+    GHashTable *fingerprints;
+    int64_t values;
+    int64_t bytes;
+    int64_t idle_bytes;
+    int64_t idle_holders;
+    int64_t growth_bytes;
+    unsigned changes;
+    bool shrank;
+};
+
+static void sum_free(void *pointer)
+{
+    struct sum *sum = pointer;
+    g_hash_table_unref(sum->fingerprints);
+    g_free(sum);
+}
+
+static uint64_t key_of(const struct thread_local *local)
+{
+    return hash_mix(hash_mix(local->key_collected, from_key(local->field)), from_key(local->type));
+}
+
+static bool is_off_task(const struct member *member)
+{
+    return member->thread->locals_off_task && !member->thread->is_virtual;
+}
+
+static bool ran_tasks(const struct member *member, int64_t completed_before)
+{
+    int64_t completed = member->thread->completed;
+    return completed == UNKNOWN ? member->motionless == TRI_NO : completed > completed_before;
+}
+
+static void follow(struct analysis *analysis, struct sum *sum, const struct member *member,
+                   const struct thread_local *local)
+{
+    bool fresh = false;
+    struct value_track *track =
+        memo_use(analysis->values, hash_mix(key_of(local), member->thread->id), &fresh);
+    if (!fresh && !local->size_cut) {
+        sum->shrank |= local->bytes < track->bytes;
+        sum->growth_bytes += ran_tasks(member, track->completed) ? local->bytes - track->bytes : 0;
+    }
+    track->bytes = local->bytes;
+    track->completed = member->thread->completed;
+    if (!is_off_task(member) || local->empty)
+        return;
+    sum->changes += track->seen_idle && local->fingerprint != track->idle_fingerprint &&
+                    ran_tasks(member, track->idle_completed);
+    track->seen_idle = true;
+    track->idle_fingerprint = local->fingerprint;
+    track->idle_completed = member->thread->completed;
+}
+
+static void add_value(struct sum *sum, struct member *member, const struct thread_local *local)
+{
+    GPtrArray *holders = sum->subject->members;
+    bool first = holders->len == 0 || holders->pdata[holders->len - 1] != member;
+    if (first)
+        g_ptr_array_add(holders, member);
+    if (!sum->largest.type || local->bytes > sum->largest.bytes)
+        sum->largest = *local;
+    sum->values += local->count;
+    sum->bytes += MAX(local->bytes, 0);
+    if (is_off_task(member) && !local->empty) {
+        sum->idle_holders += first;
+        sum->idle_bytes += MAX(local->bytes, 0);
+        g_hash_table_add(sum->fingerprints, as_key(local->fingerprint));
+    }
+}
+
+static void set_trend(struct analysis *analysis, const struct sum *sum)
+{
+    struct subject *subject = sum->subject;
+    struct local_track *track = memo_use(analysis->locals, subject->key, NULL);
+    track->changes += sum->changes;
+    if (sum->shrank) {
+        track->growths = 0;
+        track->growth_bytes = 0;
+    } else if (sum->growth_bytes > 0) {
+        track->growths++;
+        track->growth_bytes += sum->growth_bytes;
+        track->grew_at_ns = analysis->now_ns;
+    }
+    if (!analysis->no_time) {
+        set_count(subject, FACT_LOCAL_CHANGES, track->changes, NULL);
+        set_flag(subject, FACT_LOCAL_GROWING,
+                 track->growths >= 2 && analysis->now_ns - track->grew_at_ns <= LATELY_NS);
+        set_count(subject, FACT_LOCAL_GROWTH_BYTES, track->growth_bytes, NULL);
+    }
+    set_reason(subject, FACT_LOCAL_CHANGES, FACT_LOCAL_GROWTH_BYTES, analysis->no_time);
+}
+
+static void set_facts(const struct catalog *catalog, const struct sum *sum)
+{
+    struct subject *subject = sum->subject;
+    const struct thread_local *local = &sum->largest;
+    const struct thread_local_entry *entry = catalog_thread_local(catalog, local->field);
+    const char *name =
+        local->field ? function_short_name(local->field) : type_short_name(local->type);
+    subject->name = entry && entry->name ? entry->name : name;
+    set_text(subject, FACT_LOCAL_NAME, subject->name, NULL);
+    set_text(subject, FACT_LOCAL_FIELD, local->field, "the key's field was not found");
+    set_text(subject, FACT_LOCAL_TYPE, local->type, NULL);
+    set_text(subject, FACT_LOCAL_HOLDS, holds_names[entry ? entry->holds : HOLDS_UNKNOWN], NULL);
+    set_flag(subject, FACT_LOCAL_APPLICATION_VALUE,
+             catalog_lists(catalog->text_types, local->type) ||
+                 (strchr(local->type, '[') == NULL && !catalog_is_library(catalog, local->type)));
+    set_flag(subject, FACT_LOCAL_LIBRARY_KEY,
+             local->field && catalog_is_library(catalog, local->field));
+    set_flag(subject, FACT_LOCAL_KEY_COLLECTED, local->key_collected);
+    set_flag(subject, FACT_LOCAL_INHERITABLE, local->inheritable);
+    set_count(subject, FACT_LOCAL_HOLDERS, subject->members->len, NULL);
+    set_count(subject, FACT_LOCAL_IDLE_HOLDERS, sum->idle_holders, NULL);
+    set_count(subject, FACT_LOCAL_VALUES, sum->values, NULL);
+    set_number(subject, FACT_LOCAL_VALUES_PER_HOLDER, (double)sum->values / subject->members->len,
+               NULL);
+    set_count(subject, FACT_LOCAL_BYTES, local->bytes < 0 ? UNKNOWN : sum->bytes,
+              "the values' sizes cannot be read");
+    set_count(subject, FACT_LOCAL_IDLE_BYTES, local->bytes < 0 ? UNKNOWN : sum->idle_bytes,
+              "the values' sizes cannot be read");
+    set_count(subject, FACT_LOCAL_DISTINCT, g_hash_table_size(sum->fingerprints), NULL);
+}
+
+static struct sum *sum_for(struct diagnosis *diagnosis, struct pool *pool, GHashTable *by_key,
+                           GPtrArray *sums, const struct thread_local *local)
+{
+    uint64_t key = hash_mix(local->key_collected ? 0 : key_of(local), pool->subject->key);
+    struct sum *sum = g_hash_table_lookup(by_key, as_key(key));
+    if (!sum) {
+        sum = g_new0(struct sum, 1);
+        sum->subject = subject_new(diagnosis, SCOPE_LOCAL, key, NULL);
+        sum->subject->pool = pool;
+        sum->fingerprints = address_table_new(NULL);
+        g_hash_table_insert(by_key, as_key(key), sum);
+        g_ptr_array_add(sums, sum);
+    }
+    return sum;
+}
+
+static void derive_pool(struct analysis *analysis, struct diagnosis *diagnosis, struct pool *pool)
+{
+    g_autoptr(GHashTable) by_key = address_table_new(NULL);
+    g_autoptr(GPtrArray) sums = g_ptr_array_new_with_free_func(sum_free);
+    int64_t bytes = UNKNOWN;
+    FOR_EACH (struct member, member, pool->members) {
+        if (!member->thread->locals)
+            continue;
+        bytes = MAX(bytes, 0);
+        FOR_EACH_VALUE (const struct thread_local, local, member->thread->locals) {
+            struct sum *sum = sum_for(diagnosis, pool, by_key, sums, local);
+            add_value(sum, member, local);
+            if (!member->thread->is_virtual)
+                follow(analysis, sum, member, local);
+            bytes += MAX(local->bytes, 0);
+        }
+    }
+    FOR_EACH (const struct sum, sum, sums) {
+        set_facts(analysis->catalog, sum);
+        set_trend(analysis, sum);
+    }
+    set_count(pool->subject, FACT_POOL_LOCAL_BYTES, bytes,
+              diagnosis->snapshot->locals_unread ?: "its thread-locals were not read");
+}
+
+void locals_derive(struct analysis *analysis, struct diagnosis *diagnosis)
+{
+    FOR_EACH (struct pool, pool, diagnosis->pools)
+        derive_pool(analysis, diagnosis, pool);
+}

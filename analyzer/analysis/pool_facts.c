@@ -1,0 +1,221 @@
+/* What one sample says of each pool: its settings, and what its workers do. */
+#include <math.h>
+
+#include "analysis/state.h"
+#include "base/clock.h"
+#include "base/tally.h"
+
+static const char *const grouping_names[] = {"executor", "name", "entry"};
+static const char *const pin_names[] = {"none", "monitor", "native-frame", "class-init"};
+
+static const char *short_type(const char *type)
+{
+    return type ? type_short_name(type) : NULL;
+}
+
+static const char *pool_role(const struct pool *pool)
+{
+    if (pool->executor && pool->executor->carries_virtual)
+        return "carrier";
+    if (pool->executor && pool->executor->role != ROLE_NONE)
+        return role_names[pool->executor->role];
+    return role_names[pool->entry ? pool->entry->role : ROLE_NONE];
+}
+
+const char *member_role(const struct member *member)
+{
+    if (member_has_tag(member, TAG_EVENT_LOOP) && !(member->pool && member->pool->executor))
+        return role_names[ROLE_EVENT_LOOP];
+    const char *role = member->pool ? pool_role(member->pool) : role_names[ROLE_NONE];
+    if (role == role_names[ROLE_NONE] && member_has_tag(member, TAG_EVENT_LOOP))
+        return role_names[ROLE_EVENT_LOOP];
+    return role == role_names[ROLE_NONE] && member_has_tag(member, TAG_REQUEST)
+               ? role_names[ROLE_REQUEST]
+               : role;
+}
+
+static void set_queue(struct subject *subject, const struct executor *executor, unsigned workers)
+{
+    int64_t capacity = executor->queue_capacity;
+    double queued = number_of(executor->queued);
+    set_number(subject, FACT_POOL_QUEUED, queued, NULL);
+    set_count(subject, FACT_POOL_DEFERRED, executor->deferred, NULL);
+    set_count(subject, FACT_POOL_QUEUE_BOUNDED,
+              capacity == UNKNOWN ? UNKNOWN : capacity != UNLIMITED, NULL);
+    set_count(subject, FACT_POOL_QUEUE_CAPACITY, capacity, NULL);
+    set_number(subject, FACT_POOL_QUEUE_RATIO, capacity == 0 ? 1 : queued / number_of(capacity),
+               NULL);
+    set_number(subject, FACT_POOL_QUEUED_PER_WORKER, queued / MAX(workers, 1), NULL);
+    set_text(subject, FACT_POOL_QUEUE_TYPE, short_type(executor->queue_type), NULL);
+    struct tally_entry most = {0};
+    FOR_EACH_VALUE (const struct tally_entry, entry, executor->queued_types)
+        most = entry->count > most.count ? *entry : most;
+    set_text(subject, FACT_POOL_QUEUED_TYPE, short_type(most.item), NULL);
+}
+
+static void set_settings(struct subject *subject, const struct executor *executor)
+{
+    int64_t limit = executor_limit(executor);
+    set_count(subject, FACT_POOL_CORE, executor->core, NULL);
+    set_count(subject, FACT_POOL_MAX, executor->max, NULL);
+    set_count(subject, FACT_POOL_LIMIT, limit, NULL);
+    set_number(subject, FACT_POOL_UNREACHABLE,
+               limit == executor->max && limit != UNKNOWN
+                   ? 0
+                   : number_of(executor->max) - number_of(limit),
+               NULL);
+    set_count(subject, FACT_POOL_COMPLETED, executor->completed, NULL);
+    set_number(subject, FACT_POOL_KEEP_ALIVE_S, number_of(executor->keep_alive_ns) / NS_PER_S,
+               NULL);
+    set_text(subject, FACT_POOL_POLICY, policy_names[executor->policy], NULL);
+    set_text(subject, FACT_POOL_POLICY_TYPE, short_type(executor->policy_type), NULL);
+    set_text(subject, FACT_POOL_GROWTH, executor->growth ? growth_names[executor->growth] : NULL,
+             NULL);
+    set_tristate(subject, FACT_POOL_SHUT_DOWN, executor->shut_down, NULL);
+}
+
+/* Whether a task that arrived now would have to wait, or be turned away. */
+static enum tristate is_full(const struct pool *pool)
+{
+    const struct executor *executor = pool->executor;
+    if (pool->activities[ACTIVITY_IDLE] > 0 || pool->subject->members->len == 0)
+        return TRI_NO;
+    if (!executor)
+        return TRI_YES;
+    int64_t threads = pool->members->len;
+    // With tasks left in its queue, a pool has shown that it adds no thread for them.
+    if (executor->queued > 0 && executor->growth != GROWTH_THREADS_FIRST &&
+        threads >= executor->core)
+        return TRI_YES;
+    int64_t limit = executor_limit(executor);
+    return limit == UNKNOWN ? TRI_UNKNOWN : tristate_of(threads >= limit);
+}
+
+static const char *dependency_of(const struct member *member)
+{
+    const struct wait *wait = member->thread->wait;
+    if (member->standing ||
+        (member->activity != ACTIVITY_IO && member->activity != ACTIVITY_CONNECTION))
+        return NULL;
+    if (wait && wait->name)
+        return wait->name;
+    const struct frame *frame = member->traits->lease ?: member_frame(member);
+    return frame ? frame_short_name(frame) : NULL;
+}
+
+static bool awaits_unseen_future(const struct member *member)
+{
+    const struct wait *wait = member->thread->wait;
+    return member->activity == ACTIVITY_FUTURE && member->traits->own_future_wait &&
+           !member->standing && (!wait || wait->edges->len == 0);
+}
+
+static void set_work(struct subject *subject)
+{
+    g_autoptr(Tally) functions = tally_new();
+    g_autoptr(Tally) dependencies = tally_new();
+    unsigned busy = 0;
+    unsigned standing = 0;
+    unsigned waiting = 0;
+    unsigned futures = 0;
+    unsigned global = 0;
+    unsigned stuck = 0;
+    FOR_EACH (const struct member, member, subject->members) {
+        if (!member_is_busy(member))
+            continue;
+        busy++;
+        standing += member->standing;
+        waiting += member->activity != ACTIVITY_RUNNING;
+        futures += awaits_unseen_future(member);
+        global += member->thread->global_lock != GLOBAL_LOCK_NONE;
+        stuck += member->stuck_for_good;
+        if (member_frame(member))
+            tally_add(functions, frame_short_name(member_frame(member)), 1);
+        if (dependency_of(member))
+            tally_add(dependencies, dependency_of(member), 1);
+    }
+    double workers = MAX(subject->members->len, 1);
+    set_count(subject, FACT_POOL_BUSY, busy, NULL);
+    set_number(subject, FACT_POOL_BUSY_RATIO, busy / workers, NULL);
+    set_number(subject, FACT_POOL_STANDING_RATIO, standing / workers, NULL);
+    set_number(subject, FACT_POOL_WAITING_RATIO, waiting / workers, NULL);
+    set_number(subject, FACT_POOL_FUTURE_RATIO, futures / workers, NULL);
+    set_number(subject, FACT_POOL_GLOBAL_LOCK_RATIO, global / workers, NULL);
+    set_flag(subject, FACT_POOL_STUCK_FOR_GOOD, stuck >= workers);
+    set_text(subject, FACT_POOL_MOSTLY_IN, tally_top(functions).item,
+             "no busy worker shows a frame");
+    set_text(subject, FACT_POOL_DEPENDENCY, tally_top(dependencies).item,
+             "no worker waits for one");
+    set_number(subject, FACT_POOL_DEPENDENCY_RATIO, tally_top(dependencies).count / workers, NULL);
+}
+
+static void set_pinning(struct arena *arena, struct subject *subject)
+{
+    g_autoptr(Tally) reasons = tally_new();
+    g_autoptr(Tally) frames = tally_new();
+    unsigned pinned = 0;
+    FOR_EACH (const struct member, member, subject->members) {
+        if (!member->mounted || member->mounted->thread->pin == PIN_NONE)
+            continue;
+        const struct thread *thread = member->mounted->thread;
+        pinned++;
+        tally_add(reasons, pin_names[thread->pin], 1);
+        tally_add(frames, thread->pin_frame ?: member_frame(member), 1);
+    }
+    set_number(subject, FACT_POOL_PINNED_RATIO, (double)pinned / MAX(subject->members->len, 1),
+               NULL);
+    set_text(subject, FACT_POOL_PINNED_BY, tally_top(reasons).item, "no carrier is pinned");
+    if (tally_top(frames).item) {
+        GString *text = g_string_new(NULL);
+        frame_append_short(text, tally_top(frames).item);
+        set_text(subject, FACT_POOL_PINNED_AT, arena_take(arena, text), NULL);
+    }
+}
+
+static void set_identity(struct subject *subject, const struct pool *pool)
+{
+    const struct thread_entry *entry = pool->entry;
+    const char *loop_kind = NULL;
+    bool is_virtual = false;
+    FOR_EACH (const struct member, member, pool->members) {
+        loop_kind = loop_kind ?: member->traits->loop_kind;
+        is_virtual |= member->thread->is_virtual;
+    }
+    const char *kind = pool->executor         ? pool->executor->kind
+                       : entry && entry->kind ? entry->kind
+                                              : loop_kind;
+    set_text(subject, FACT_POOL_ID, pool->id, NULL);
+    set_text(subject, FACT_POOL_NAME, pool->name, NULL);
+    set_text(subject, FACT_POOL_KIND, kind ?: is_virtual ? "virtual threads" : "threads", NULL);
+    set_text(subject, FACT_POOL_GROUPED_BY, grouping_names[pool->grouped_by], NULL);
+    set_text(subject, FACT_POOL_ROLE, pool_role(pool), NULL);
+    set_flag(subject, FACT_POOL_VIRTUAL, is_virtual);
+    set_flag(subject, FACT_POOL_TAKES_TASKS,
+             pool->executor || loop_kind || (entry && entry->size == SIZE_FIXED));
+    set_flag(subject, FACT_POOL_DEFAULT_NAME, entry && entry->default_name == TRI_YES);
+    set_count(subject, FACT_POOL_THREADS, pool->members->len, NULL);
+    set_count(subject, FACT_POOL_WORKERS, subject->members->len, NULL);
+    if (entry && entry->size == SIZE_UNBOUNDED)
+        set_count(subject, FACT_POOL_LIMIT, UNLIMITED, NULL);
+}
+
+void pool_facts_derive(struct diagnosis *diagnosis)
+{
+    const char *unread = diagnosis->snapshot->executors_unread;
+    FOR_EACH (struct pool, pool, diagnosis->pools) {
+        struct subject *subject = pool->subject;
+        set_identity(subject, pool);
+        set_work(subject);
+        set_pinning(diagnosis->arena, subject);
+        set_tristate(subject, FACT_POOL_FULL, is_full(pool), NULL);
+        if (pool->executor) {
+            set_settings(subject, pool->executor);
+            set_queue(subject, pool->executor, subject->members->len);
+        }
+        const char *reason = pool->executor ? "some executors do not record all that it needs"
+                                            : "some threads belong to no executor that can be read";
+        reason = pool->executor ? reason : unread ?: reason;
+        set_reason(subject, FACT_POOL_ID, FACT_POOL_QUEUE_CAPACITY, reason);
+        set_reason(subject, FACT_POOL_COMPLETED, FACT_POOL_FULL, reason);
+    }
+}

@@ -1,0 +1,174 @@
+/* What the recent samples say of a pool: progress, rates, trends and times. */
+#include <math.h>
+
+#include "analysis/queue_wait.h"
+#include "analysis/state.h"
+#include "base/clock.h"
+
+#define THREAD_TREND_NS (2 * NS_PER_S)
+
+static double change(int64_t before, int64_t now)
+{
+    return number_of(now) - number_of(before);
+}
+
+static double seconds_between(const struct pool_point *before, const struct pool_point *now)
+{
+    return seconds_of(now->time_ns - before->time_ns);
+}
+
+/* A count that is summed over workers can lose a task while one of them leaves. */
+static double completions(const struct pool_point *before, const struct pool_point *now)
+{
+    double count = change(before->completed, now->completed);
+    return count < 0 ? 0 : count;
+}
+
+static enum tristate has_moved(const struct pool *pool, const struct pool_point *before,
+                               const struct pool_point *now)
+{
+    if (!isnan(completions(before, now)))
+        return tristate_of(completions(before, now) > 0);
+    enum tristate motionless = members_motionless(pool->subject->members);
+    return motionless == TRI_UNKNOWN ? TRI_UNKNOWN : tristate_of(motionless == TRI_NO);
+}
+
+/* Workers up to the core size never idle out, so one that was replaced has died. */
+static int64_t deaths(const struct pool *pool, const struct pool_track *track,
+                      const struct pool_point *before, int64_t interval_ns)
+{
+    const struct executor *executor = pool->executor;
+    if (!executor || executor->shut_down == TRI_YES || executor->growth == GROWTH_THREADS_FIRST)
+        return 0;
+    bool spare = before->threads > executor->core || executor->core_times_out != TRI_NO;
+    if (spare && executor->keep_alive_ns < interval_ns + 30 * NS_PER_S)
+        return 0;
+    int64_t gone = before->threads + track->newcomers - (int64_t)pool->members->len;
+    return CLAMP(gone, 0, (int64_t)track->newcomers);
+}
+
+static void add_point(struct analysis *analysis, const struct pool *pool, struct pool_track *track)
+{
+    const struct executor *executor = pool->executor;
+    struct pool_point now = {
+        .time_ns = analysis->now_ns,
+        .threads = pool->members->len,
+        .busy = (int64_t)subject_number(pool->subject, FACT_POOL_BUSY),
+        .queued = executor ? executor->queued : UNKNOWN,
+        .completed = executor ? executor->completed : UNKNOWN,
+        .rejected = executor ? executor->rejected : UNKNOWN,
+    };
+    now.backlogged = now.queued > 0;
+    if (analysis->no_time)
+        g_array_set_size(track->points, MIN(track->points->len, 1));
+    if (track->points->len > 0) {
+        const struct pool_point *before =
+            &g_array_index(track->points, struct pool_point, track->points->len - 1);
+        now.cpu_ns = before->cpu_ns + track->cpu_ns;
+        now.run_queue_ns = before->run_queue_ns + track->run_queue_ns;
+        now.deaths = before->deaths + deaths(pool, track, before, analysis->interval_ns);
+        now.moved = has_moved(pool, before, &now);
+        now.moves = before->moves + (now.moved == TRI_YES);
+    }
+    if (analysis->no_time)
+        g_array_set_size(track->points, 0);
+    series_append(track->points, &now, analysis->horizon_ns);
+}
+
+static void set_backlog(struct subject *subject, const struct pool_point *first,
+                        const struct pool_point *last)
+{
+    const struct pool_point *start = last;
+    while (start > first && last->backlogged && start[-1].backlogged)
+        start--;
+    if (start == last && last->backlogged)
+        return;
+    start = last->backlogged ? start : first;
+    double fall = change(last->queued, start->queued);
+    double done = completions(start, last);
+    double seconds = seconds_between(start, last);
+    set_number(subject, FACT_POOL_QUEUE_GROWTH_PER_S, -fall / seconds, NULL);
+    set_number(subject, FACT_POOL_DRAIN_RATIO,
+               fall / fmax(isnan(done) ? (double)last->busy : done, 1), NULL);
+    if (last->queued == 0)
+        set_number(subject, FACT_POOL_BACKLOG_S, 0, NULL);
+    else if (done > 0)
+        set_number(subject, FACT_POOL_BACKLOG_S, number_of(last->queued) * seconds / done, NULL);
+    else if (last->queued > 0 && last->moves == start->moves && last->moved == TRI_NO)
+        set_number(subject, FACT_POOL_BACKLOG_S, seconds, NULL);
+}
+
+static double busy_seconds(const struct pool_point *first, const struct pool_point *last)
+{
+    double sum = 0;
+    for (const struct pool_point *point = first; point < last; point++)
+        sum += (double)(point[0].busy + point[1].busy) / 2 * seconds_between(point, point + 1);
+    return sum;
+}
+
+static void set_times(struct subject *subject, const struct pool_track *track,
+                      const struct pool_point *first, const struct pool_point *last)
+{
+    double seconds = seconds_between(first, last);
+    double done = completions(first, last);
+    double cpu_s = track->cpu_known ? seconds_of(last->cpu_ns - first->cpu_ns) : (double)NAN;
+    double runnable_s =
+        track->run_queue_known ? seconds_of(last->run_queue_ns - first->run_queue_ns) : (double)NAN;
+    // Samples can miss short tasks altogether, but not the time that they computed.
+    double busy_s = fmax(busy_seconds(first, last), cpu_s + runnable_s);
+    const char *reason = isnan(done) ? NULL : "no task was completed";
+    set_number(subject, FACT_POOL_MEAN_BUSY, busy_s / seconds, NULL);
+    set_number(subject, FACT_POOL_CPU_CORES, cpu_s / seconds, "the source shows no CPU time");
+    set_number(subject, FACT_POOL_RUNNABLE_THREADS, runnable_s / seconds,
+               "the source shows no scheduler statistics");
+    set_number(subject, FACT_POOL_RUNNABLE_RATIO, runnable_s / fmax(busy_s, 1e-9),
+               "the source shows no scheduler statistics");
+    set_number(subject, FACT_POOL_TASK_S, ratio_of(busy_s, done), reason);
+    set_number(subject, FACT_POOL_COMPUTE_S, ratio_of(cpu_s, done), reason);
+    set_number(subject, FACT_POOL_RUNNABLE_S, ratio_of(runnable_s, done), reason);
+    set_number(subject, FACT_POOL_WAIT_S, ratio_of(busy_s - (cpu_s + runnable_s), done), reason);
+}
+
+static void set_rates(struct subject *subject, const struct pool_point *first,
+                      const struct pool_point *last)
+{
+    double seconds = seconds_between(first, last);
+    double arrivals = completions(first, last) + change(first->queued, last->queued) +
+                      change(first->busy, last->busy);
+    const struct pool_point *lately = last - 1;
+    while (lately > first && last->time_ns - lately->time_ns < THREAD_TREND_NS)
+        lately--;
+    set_number(subject, FACT_POOL_COMPLETED_PER_S, completions(first, last) / seconds, NULL);
+    set_number(subject, FACT_POOL_ARRIVAL_PER_S, (arrivals < 0 ? 0 : arrivals) / seconds, NULL);
+    set_number(subject, FACT_POOL_REJECTED_PER_S, change(first->rejected, last->rejected) / seconds,
+               NULL);
+    set_number(subject, FACT_POOL_THREAD_GROWTH_PER_S,
+               change(lately->threads, last->threads) / seconds_between(lately, last), NULL);
+    set_count(subject, FACT_POOL_WORKER_DEATHS, last->deaths - first->deaths, NULL);
+}
+
+void rates_derive(struct analysis *analysis, struct pool *pool, const struct snapshot *snapshot)
+{
+    struct subject *subject = pool->subject;
+    struct pool_track *track = memo_find(analysis->pools, subject->key);
+    add_point(analysis, pool, track);
+    const struct pool_point *first = &g_array_index(track->points, struct pool_point, 0);
+    const struct pool_point *last = first + track->points->len - 1;
+    set_flag(subject, FACT_POOL_COUNTS_TASKS, last->completed != UNKNOWN);
+    set_flag(subject, FACT_POOL_MOVED, last->moved == TRI_YES);
+    const char *reason = analysis->no_time ?: "a pool is too new";
+    if (first < last) {
+        if (last->moved != TRI_UNKNOWN || last->moves > first->moves)
+            set_flag(subject, FACT_POOL_PROGRESSING, last->moves > first->moves);
+        if (last->moved != TRI_UNKNOWN)
+            set_flag(subject, FACT_POOL_STALLED, last->moved == TRI_NO);
+        set_rates(subject, first, last);
+        set_backlog(subject, first, last);
+        set_times(subject, track, first, last);
+        queue_wait_derive(subject, first, last);
+        reason = pool->executor ? "some executors do not count their tasks"
+                 : snapshot->executors_unread ?: "some threads belong to no executor that can be read";
+    }
+    set_reason(subject, FACT_POOL_PROGRESSING, FACT_POOL_WORKER_DEATHS, reason);
+    set_reason(subject, FACT_POOL_COMPLETED_PER_S, FACT_POOL_COMPLETED_PER_S, reason);
+}
