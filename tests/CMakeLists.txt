@@ -38,4 +38,7 @@ foreach(folder unit live screens)
   endforeach()
 endforeach()
 
+# A healthy sample stays healthy only while it gets its share of the CPU.
+set_tests_properties(verdict_test framework_test PROPERTIES RUN_SERIAL ON)
+
 include(fuzz/fuzz.cmake OPTIONAL)

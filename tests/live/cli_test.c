@@ -1,0 +1,340 @@
+/* What runbooks depend on: exit statuses, options, output streams and JSON keys, on real JVMs. */
+#include "live/verdicts.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct program *starved, *healthy, *leaking;
+
+static int start_samples(G_GNUC_UNUSED void **state)
+{
+    starved = java_spawn(jdk_at_least(8), "StarvedPool sick");
+    healthy = java_spawn(jdk_at_least(8), "StarvedPool healthy");
+    leaking = java_spawn(jdk_at_least(8), "LeakedContext sick");
+    program_await_ready(starved);
+    program_await_ready(healthy);
+    program_await_ready(leaking);
+    return 0;
+}
+
+static void assert_first_line(const char *text, const char *start, const char *part)
+{
+    g_autofree char *line = g_strndup(text, strcspn(text, "\n"));
+    if (!g_str_has_prefix(line, start))
+        fail_msg("the first line does not start with %s:\n%s", start, text);
+    assert_contains(line, part);
+}
+
+static void assert_cannot_tell(const char *arguments, const char *cause)
+{
+    g_autoptr(Run) run = run_poolscope("%s", arguments);
+    assert_status(run, 3);
+    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    assert_contains(all, cause);
+    assert_false(g_str_has_prefix(run->out, "OK"));
+}
+
+static void assert_keys(json_t *object, const char *keys)
+{
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+    for (char **name = names; *name; name++)
+        json_at(object, *name);
+}
+
+static void help_and_version_go_to_stdout(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) version = run_poolscope("--version");
+    assert_status(version, 0);
+    assert_contains(version->out, POOLSCOPE_VERSION);
+
+    g_autoptr(Run) help = run_poolscope("--help");
+    assert_status(help, 0);
+    assert_string_equal(help->err, "");
+    const char *commands[] = {"top", "check", "stacks", "size", "record", "watch", "ps", "rules"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        assert_contains(help->out, commands[i]);
+        g_autoptr(Run) own = run_poolscope("%s --help", commands[i]);
+        assert_status(own, 0);
+        assert_contains(own->out, commands[i]);
+    }
+}
+
+static void bad_usage_names_the_mistake(G_GNUC_UNUSED void **state)
+{
+    const char *mistakes[][2] = {
+        {"check --frobnicate", "--frobnicate"},
+        {"check --format yaml", "yaml"},
+        {"check --format folded", "folded"},
+        {"stacks --format prometheus", "prometheus"},
+        {"check --window soon", "soon"},
+        {"check --window -1s", "-1s"},
+        {"check --interval 5parsecs", "5parsecs"},
+        {"check --fail-on always", "always"},
+        {"check --ignore pool-starvd", "pool-starved"},
+        {"check --pool 'billing-*'", "billing-*"},
+        {"check --rules /nonexistent/rules.yaml", "/nonexistent/rules.yaml"},
+        {"check -o /nonexistent/report.txt", "/nonexistent/report.txt"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        g_autofree char *arguments = g_strdup_printf("%s %d", mistakes[i][0], healthy->pid);
+        assert_cannot_tell(arguments, mistakes[i][1]);
+    }
+}
+
+static void missing_sources_are_never_ok(G_GNUC_UNUSED void **state)
+{
+    // Above the kernel's highest pid.
+    assert_cannot_tell("check 4194305", "4194305");
+    assert_cannot_tell("stacks 4194305", "4194305");
+    assert_cannot_tell("check 99999999999999999999", "99999999999999999999");
+    assert_cannot_tell("check /nonexistent/dump.txt", "/nonexistent/dump.txt");
+    assert_cannot_tell("check -", "empty");
+
+    g_autoptr(Run) run = run_poolscope("check --format json 4194305");
+    assert_status(run, 3);
+    assert_string_equal(json_text_at(run->json, "status"), "unknown");
+    assert_contains(json_text_at(run->json, "error"), "4194305");
+}
+
+static void zombie_is_never_ok(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Program) ended = program_spawn("true");
+    wait_until(program_state(ended) == 'Z');
+    g_autoptr(Run) run = run_poolscope("check %d", ended->pid);
+    assert_status(run, 3);
+}
+
+static bool has_taken_samples(int pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
+    g_autofree char *status = NULL;
+    assert_true(g_file_get_contents(path, &status, NULL, NULL));
+    // It sleeps between samples, so each of these is about one sample.
+    const char *key = "\nvoluntary_ctxt_switches:";
+    return g_ascii_strtoull(strstr(status, key) + strlen(key), NULL, 10) >= 5;
+}
+
+static void target_that_exits_meanwhile_is_never_ok(G_GNUC_UNUSED void **state)
+{
+    struct program *sample = java_start(jdk_at_least(8), "StarvedPool healthy");
+    g_autoptr(Run) run =
+        run_start((struct run_options){0}, "check --window 10m --interval 50ms %d", sample->pid);
+    wait_until(has_taken_samples(run->pid));
+    program_stop(sample);
+    assert_status(run_finish(run), 3);
+    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    assert_contains(all, "exited");
+}
+
+static void denied_access_names_the_privilege(G_GNUC_UNUSED void **state)
+{
+    // Even its own user may not read a program that runs from a file that it may not read.
+    g_autofree char *cat = g_find_program_in_path("cat");
+    g_autoptr(Run) copy = run_command("install -m 111 %s %s", cat, scratch_path("cat"));
+    assert_status(copy, 0);
+    g_autoptr(Program) secretive = program_spawn("%s", scratch_path("cat"));
+    program_send_line(secretive, "ready");
+    program_await_ready(secretive);
+    g_autoptr(Run) run =
+        run_command("%s '%s' check %d", geteuid() == 0 ? "setpriv --bounding-set=-all" : "",
+                    POOLSCOPE, secretive->pid);
+    assert_status(run, 3);
+    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    assert_contains(all, "CAP_SYS_PTRACE");
+}
+
+static void text_leads_with_the_verdict(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) critical = run_poolscope("check %d", starved->pid);
+    assert_status(critical, 2);
+    assert_first_line(critical->out, "CRITICAL", "order-worker");
+    assert_contains(critical->out, "pool-starved, proven");
+    assert_contains(critical->out, "Now:");
+    assert_contains(critical->out, "Fix:");
+    assert_contains(critical->out, "email-sender");
+    assert_lacks(critical->out, "\033");
+    assert_string_equal(critical->err, "");
+
+    g_autoptr(Run) warning = run_poolscope("check %d", leaking->pid);
+    assert_status(warning, 1);
+    assert_first_line(warning->out, "WARNING", "request-worker");
+
+    g_autoptr(Run) ok = run_poolscope("check %d", healthy->pid);
+    assert_status(ok, 0);
+    assert_first_line(ok->out, "OK", "pid");
+}
+
+static void bare_source_is_checked_without_a_terminal(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) run = run_poolscope("%d", starved->pid);
+    assert_status(run, 2);
+    assert_first_line(run->out, "CRITICAL", "order-worker");
+}
+
+static void check_json_has_every_key(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) run = run_poolscope("check --format json %d", starved->pid);
+    assert_int_equal(json_integer_at(run->json, "schema"), 1);
+    assert_string_equal(json_text_at(run->json, "source.kind"), "live");
+    assert_string_equal(json_text_at(run->json, "source.runtime"), "hotspot");
+    assert_true(
+        g_str_has_prefix(jdk_at_least(8)->version, json_text_at(run->json, "source.version")));
+    assert_int_equal(json_integer_at(run->json, "source.pid"), starved->pid);
+    assert_int_equal(json_integer_at(run->json, "source.samples"), 5);
+    assert_true(json_integer_at(run->json, "source.threads") > 12);
+    json_t *pools = json_at(run->json, "pools");
+    for (size_t i = 0; i < json_array_size(pools); i++)
+        assert_keys(json_array_get(pools, i),
+                    "id name kind grouped_by threads busy core max queued "
+                    "queue_bounded queue_capacity completed_per_s");
+    assert_keys(
+        json_at(run->json, "findings.0"),
+        "rule severity confidence pools.0 thread_count threads.3 summary evidence.0 advice");
+    assert_true(json_is_array(json_at(run->json, "not_checked")));
+}
+
+static void one_sample_has_no_rates(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) run = run_poolscope("check --format json --window 0 %d", healthy->pid);
+    assert_status(run, 0);
+    assert_int_equal(json_integer_at(run->json, "source.samples"), 1);
+    assert_true(json_is_null(json_at(verdict_pool(run->json, "order-worker"), "completed_per_s")));
+    assert_keys(run->json, "not_checked.0.rule not_checked.0.reason");
+}
+
+static void stacks_have_four_formats(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) run = run_poolscope("stacks --format json %d", starved->pid);
+    assert_status(run, 0);
+    json_t *threads = json_at(run->json, "threads");
+    assert_int_equal(json_integer_at(run->json, "source.threads"), json_array_size(threads));
+    json_t *worker = json_find(threads, "name", "order-worker-1");
+    assert_keys(worker, "tid pool state virtual");
+    json_t *stack =
+        json_array_get(json_at(run->json, "stacks"), (size_t)json_integer_at(worker, "stack"));
+    assert_true(json_is_true(json_at(stack, "complete")));
+    assert_contains(json_text_at(stack, "frames.0.function"), "Unsafe.park");
+    json_t *frame = json_find(json_at(stack, "frames"), "function", "OrderService.summary");
+    assert_string_equal(json_text_at(frame, "file"), "OrderService.java");
+    assert_true(json_integer_at(frame, "line") > 0);
+
+    const char *formats[][2] = {
+        {"text", "OrderService.summary"},
+        {"jstack", "\tat OrderService.summary(OrderService.java:"},
+        {"folded", ";OrderService.summary;java.util.concurrent.FutureTask.get;"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_autoptr(Run) text =
+            run_poolscope("stacks --format %s --pool 'order-*' %d", formats[i][0], starved->pid);
+        assert_status(text, 0);
+        assert_contains(text->out, formats[i][1]);
+        assert_lacks(text->out, "email-sender");
+    }
+}
+
+static void options_narrow_the_verdict(G_GNUC_UNUSED void **state)
+{
+    const struct {
+        const char *options;
+        const struct program *target;
+        int status;
+    } cases[] = {
+        {"--pool 'order-*'", starved, 2},
+        {"--pool email-sender", starved, 0},
+        {"--ignore thread-local-leak", leaking, 0},
+        {"--ignore 'thread-local-leak:request-*'", leaking, 0},
+        {"--ignore 'thread-local-leak:email-*'", leaking, 1},
+        {"--fail-on warning", leaking, 1},
+        {"--fail-on critical", leaking, 0},
+        {"--fail-on critical", starved, 2},
+        {"--probe", starved, 2},
+        {"--probe", leaking, 0},
+        {"--probe", healthy, 0},
+    };
+    struct run *runs[G_N_ELEMENTS(cases)];
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        runs[i] = run_start((struct run_options){0}, "check %s %d", cases[i].options,
+                            cases[i].target->pid);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_status(run_finish(runs[i]), cases[i].status);
+        run_free(runs[i]);
+    }
+    g_autoptr(Run) probe = run_poolscope("check --probe 4194305");
+    assert_status(probe, 0);
+}
+
+static void report_goes_to_a_file(G_GNUC_UNUSED void **state)
+{
+    const char *path = scratch_path("report.txt");
+    g_autoptr(Run) run = run_poolscope("check -o %s %d", path, starved->pid);
+    assert_status(run, 2);
+    g_autofree char *report = NULL;
+    assert_true(g_file_get_contents(path, &report, NULL, NULL));
+    assert_first_line(report, "CRITICAL", "order-worker");
+
+    g_autoptr(Run) full = run_poolscope("check -o /dev/full %d", healthy->pid);
+    assert_status(full, 3);
+}
+
+static void stopped_process_is_reported_and_stays_stopped(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Program) sample = java_start(jdk_at_least(8), "HiddenOverload healthy");
+    kill(sample->pid, SIGSTOP);
+    wait_until(program_state(sample) == 'T');
+    g_autoptr(Run) run = run_poolscope("check --format json %d", sample->pid);
+    assert_status(run, 1);
+    assert_string_equal(json_text_at(run->json, "findings.0.rule"), "process-stopped");
+    assert_int_equal(json_integer_at(verdict_pool(run->json, "receipt-sender"), "max"), 2);
+    assert_int_equal(program_state(sample), 'T');
+}
+
+static void no_output_holds_the_secret(G_GNUC_UNUSED void **state)
+{
+    const char *commands[] = {
+        "check",
+        "check --format json",
+        "check --format prometheus",
+        "check --format html",
+        "check --scan-heap",
+        "stacks",
+        "stacks --format json",
+        "stacks --format jstack",
+        "stacks --format folded",
+        "record --duration 1s -o -",
+    };
+    struct run *runs[G_N_ELEMENTS(commands)];
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        runs[i] = run_start((struct run_options){0}, "%s %d", commands[i], leaking->pid);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(Run) run = run_finish(runs[i]);
+        assert_status(run, g_str_has_prefix(commands[i], "check"));
+        g_autoptr(Run) plain =
+            run_command("zcat -f %s", scratch_file("output", run->out, (gssize)run->out_length));
+        assert_contains(plain->out, "request-worker");
+        assert_lacks(plain->out, SECRET);
+        assert_lacks(run->err, SECRET);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(help_and_version_go_to_stdout),
+        cmocka_unit_test(bad_usage_names_the_mistake),
+        cmocka_unit_test(missing_sources_are_never_ok),
+        cmocka_unit_test(zombie_is_never_ok),
+        cmocka_unit_test(target_that_exits_meanwhile_is_never_ok),
+        cmocka_unit_test(denied_access_names_the_privilege),
+        cmocka_unit_test(text_leads_with_the_verdict),
+        cmocka_unit_test(bare_source_is_checked_without_a_terminal),
+        cmocka_unit_test(check_json_has_every_key),
+        cmocka_unit_test(one_sample_has_no_rates),
+        cmocka_unit_test(stacks_have_four_formats),
+        cmocka_unit_test(options_narrow_the_verdict),
+        cmocka_unit_test(report_goes_to_a_file),
+        cmocka_unit_test(stopped_process_is_reported_and_stays_stopped),
+        cmocka_unit_test(no_output_holds_the_secret),
+    };
+    return cmocka_run_group_tests(tests, start_samples, programs_stop_all);
+}
