@@ -67,7 +67,7 @@ static struct family *family_named(struct grouper *grouper, const struct family 
 static const struct frame *entry_frame(const struct catalog *catalog, const struct member *member)
 {
     const struct stack *stack = member->thread->stack;
-    if (stack->depth == 0 || stack->end != STACK_COMPLETE)
+    if (stack->depth == 0 || !stack_is_whole(stack))
         return NULL;
     for (unsigned at = stack->depth; member->traits->own && at-- > 0;)
         if (!catalog_is_library_frame(catalog, stack->frames[at]))
@@ -124,10 +124,10 @@ static void gather_strays(struct diagnosis *diagnosis, const struct family *fami
     FOR_EACH (struct member, member, family->strays) {
         const struct stack *stack = member->thread->stack;
         // A worker that is starting, ending or unread cannot be told from its stack.
-        bool obscure = stack->end != STACK_COMPLETE || (!member->traits->own && stack->depth <= 3);
+        bool obscure = !stack_is_whole(stack) || (!member->traits->own && stack->depth <= 3);
         if (family->executors && (obscure || member->activity == ACTIVITY_SUPPORT))
             join(family->executors, member);
-        else if (stack->depth > 0 || stack->end != STACK_COMPLETE || member->thread->is_virtual)
+        else if (stack->depth > 0 || !stack_is_whole(stack) || member->thread->is_virtual)
             g_ptr_array_add(rest, member);
     }
     if (rest->len == 0 || (family->entry && family->entry->is_pool == TRI_NO))

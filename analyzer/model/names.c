@@ -113,6 +113,7 @@ const char *stack_end_reason(enum stack_end end)
         [STACK_FILE_MISSING] = "the next frame needs a file that is missing or does not match",
         [STACK_CUT_OFF] = "the source ends before the stack does",
         [STACK_DENIED] = "no permission to read this stack",
+        [STACK_INFERRED] = "a frame's size was worked out from its code, and checked",
     };
     return reasons[end];
 }

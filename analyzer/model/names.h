@@ -26,6 +26,7 @@ enum stack_end {
     STACK_FILE_MISSING,
     STACK_CUT_OFF,
     STACK_DENIED,
+    STACK_INFERRED,
 };
 
 struct stack {
@@ -54,7 +55,13 @@ const struct frame *names_native_frame(struct names *names, const char *function
 const struct stack *names_stack(struct names *names, const struct frame *const *frames,
                                 unsigned depth, enum stack_end end);
 
-/** Why a stack stops short; NULL for a complete one. */
+/** Whether it reaches the thread's entry. */
+static inline bool stack_is_whole(const struct stack *stack)
+{
+    return stack->end == STACK_COMPLETE || stack->end == STACK_INFERRED;
+}
+
+/** Why a stack stops short or is less than certain; NULL for a complete one. */
 const char *stack_end_reason(enum stack_end end);
 
 /** "a.b.Class" gives "Class". Points into @type. */

@@ -1,0 +1,20 @@
+/* The wait chain of a finding, from its victims to its cause, as a tree. */
+#pragma once
+
+#include "model/diagnosis.h"
+
+/** Like threads in like waits. What they wait for are the deeper links that follow. */
+struct chain_link {
+    unsigned depth;
+    GPtrArray *members;      /* empty for a queue */
+    const struct pool *pool; /* theirs, or the queue's; or NULL */
+    const char *who;         /* "4 of order-worker", "main", "the queue of order-worker" */
+    const char *what;        /* "wait for a ReentrantLock held by", "runs" */
+    const char *where;       /* "FutureTask.get, called from A.b (A.java:31)"; or NULL */
+    int closes;              /* the earlier link that this one repeats, as on a cycle; or -1 */
+    bool is_cause;
+};
+
+/** Gives struct chain_link in reading order; none if there is no chain. @arena owns it all. */
+GArray *chain_of(struct arena *arena, const struct diagnosis *diagnosis,
+                 const struct finding *finding);
