@@ -14,7 +14,8 @@
 
 static bool read_task_file(struct target *target, int tid, const char *name, struct proc_text *out)
 {
-    return procfs_read(target->tasks_fd, out, "%d/%s", tid, name);
+    out->text[0] = '\0';
+    return !target->core && procfs_read(target->tasks_fd, out, "%d/%s", tid, name);
 }
 
 GArray *target_list_tids(struct target *target)
@@ -23,22 +24,51 @@ GArray *target_list_tids(struct target *target)
                         : procfs_list_numbers(target->tasks_fd, ".");
 }
 
-bool task_progress(struct target *target, int tid, struct task_progress *progress)
+struct progress_meter progress_meter_open(struct target *target, int tid)
+{
+    char path[32];
+    g_snprintf(path, sizeof path, "%d/schedstat", tid);
+    int fd = target->core ? -1 : openat(target->tasks_fd, path, O_RDONLY | O_CLOEXEC);
+    return (struct progress_meter){target, tid, fd};
+}
+
+void progress_meter_close(struct progress_meter *meter)
+{
+    if (meter->fd >= 0)
+        close(meter->fd);
+}
+
+bool progress_read(const struct progress_meter *meter, struct task_progress *progress)
 {
     struct proc_text file;
     char *at = file.text;
-    read_task_file(target, tid, "schedstat", &file);
+    ssize_t length = meter->fd < 0 ? 0 : pread(meter->fd, file.text, sizeof file.text - 1, 0);
+    file.text[MAX(length, 0)] = '\0';
     progress->cpu_ns = g_ascii_strtoll(at, &at, 10);
     progress->run_queue_ns = g_ascii_strtoll(at, &at, 10);
     progress->slices = g_ascii_strtoll(at, &at, 10);
     if (progress->slices > 0)
         return true;
     progress->cpu_ns = progress->run_queue_ns = -1;
-    if (!read_task_file(target, tid, "status", &file))
+    if (!read_task_file(meter->target, meter->tid, "status", &file))
         return false;
     progress->slices = procfs_number(&file, "voluntary_ctxt_switches:", 10) +
                        procfs_number(&file, "nonvoluntary_ctxt_switches:", 10);
     return true;
+}
+
+bool progress_unchanged(const struct progress_meter *meter, const struct task_progress *before)
+{
+    // Context switches are counted only when the thread leaves the CPU again.
+    struct task_progress now;
+    return (before->cpu_ns >= 0 || task_state(meter->target, meter->tid) != 'R') &&
+           progress_read(meter, &now) && memcmp(&now, before, sizeof now) == 0;
+}
+
+bool task_progress(struct target *target, int tid, struct task_progress *progress)
+{
+    g_auto(ProgressMeter) meter = progress_meter_open(target, tid);
+    return progress_read(&meter, progress);
 }
 
 char task_state(struct target *target, int tid)

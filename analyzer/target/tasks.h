@@ -16,6 +16,24 @@ struct task_progress {
 /** Without scheduler statistics the times are -1, and slices counts context switches. */
 bool task_progress(struct target *target, int tid, struct task_progress *progress);
 
+/** For several readings of one thread, which then cost a fifth each. */
+struct progress_meter {
+    struct target *target;
+    int tid;
+    int fd;
+};
+
+struct progress_meter progress_meter_open(struct target *target, int tid);
+void progress_meter_close(struct progress_meter *meter);
+typedef struct progress_meter ProgressMeter;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProgressMeter, progress_meter_close)
+
+/** As task_progress(). */
+bool progress_read(const struct progress_meter *meter, struct task_progress *progress);
+
+/** For a thread that was off the CPU after @before was read: whether it has not run since. */
+bool progress_unchanged(const struct progress_meter *meter, const struct task_progress *before);
+
 /** The kernel's letter for the thread's state, such as R, S, D or T; 0 if it has gone. */
 char task_state(struct target *target, int tid);
 

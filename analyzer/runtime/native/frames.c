@@ -1,0 +1,71 @@
+/* Turns an unwound stack into named frames. */
+#include "runtime/native/reading.h"
+
+static GPtrArray *describe(const struct native_reading *reading, const struct site *site)
+{
+    struct names *names = reading->native->names;
+    GPtrArray *frames = g_ptr_array_new();
+    if (!site->module) {
+        g_ptr_array_add(frames,
+                        (gpointer)names_native_frame(names, names_string(names, "[generated code]"),
+                                                     NULL, LINE_UNKNOWN, names_string(names, "")));
+        return frames;
+    }
+    const char *module = names_string(names, module_name(site->module));
+    // Unpacking the DWARF of the C library takes longer than reading thousands of threads.
+    bool with_dwarf = !catalog_is_library(reading->native->catalog, module) ||
+                      (reading->plan->native && !reading->native->unwinding.stop_at_generated);
+    g_autoptr(GArray) sources = module_describe(site->module, site->address, with_dwarf);
+    FOR_EACH_VALUE (const struct source_frame, source, sources) {
+        const char *file = source->file ? names_string(names, source->file) : NULL;
+        g_ptr_array_add(frames,
+                        (gpointer)names_native_frame(names, names_string(names, source->function),
+                                                     file, source->line, module));
+    }
+    return frames;
+}
+
+static enum stack_end end_of(const struct native *native)
+{
+    switch (native->unwinding.end) {
+    case UNWIND_OUTERMOST:
+    case UNWIND_GENERATED:
+        return native->unwinding.inferred ? STACK_INFERRED : STACK_COMPLETE;
+    case UNWIND_TOO_DEEP:
+        return STACK_TOO_DEEP;
+    case UNWIND_NO_RULE:
+        return STACK_NO_UNWIND_INFO;
+    case UNWIND_FILE_MISSING:
+        return STACK_FILE_MISSING;
+    default:
+        return STACK_BROKEN;
+    }
+}
+
+void native_unwind(const struct native_reading *reading, const struct capture *capture,
+                   struct task *task)
+{
+    struct native *native = reading->native;
+    GPtrArray *frames = native->frames;
+    unwind(native->code, capture, &native->unwinding);
+    g_ptr_array_set_size(frames, 0);
+    g_clear_pointer(&task->frame_addresses, g_array_unref);
+    if (reading->plan->native)
+        task->frame_addresses = ARRAY_OF(uint64_t);
+    enum stack_end end = end_of(native);
+    FOR_EACH_VALUE (const struct unwound_frame, unwound, native->unwinding.frames) {
+        struct site *site = unwound->site;
+        site->memo = site->memo ?: describe(reading, site);
+        if (frames->len + site->memo->len > MAX_STACK_DEPTH) {
+            end = STACK_TOO_DEEP;
+            break;
+        }
+        FOR_EACH (struct frame, frame, site->memo) {
+            g_ptr_array_add(frames, frame);
+            if (task->frame_addresses)
+                g_array_append_val(task->frame_addresses, unwound->sp);
+        }
+    }
+    task->stack =
+        names_stack(native->names, (const struct frame *const *)frames->pdata, frames->len, end);
+}

@@ -1,0 +1,148 @@
+#include "runtime/native/native.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "runtime/native/reading.h"
+#include "target/processes.h"
+
+enum {
+    KERNEL_NAME_BYTES = 15,
+};
+
+static const char *program_of(struct target *target, struct names *names)
+{
+    g_autofree char *path = target_executable(target);
+    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
+    return names_take(names, name ? text_sanitise(name, strlen(name))
+                                  : task_name(target, target_pid(target)));
+}
+
+static const char *denial_of(struct target *target, struct names *names)
+{
+    if (!target_denied(target))
+        return NULL;
+    int pid = target_pid(target);
+    g_autoptr(ProcessEntry) process = process_describe(pid);
+    if (!process || strcmp(process->runtime, "hotspot") != 0)
+        return names_string(names, target_denied(target));
+    return names_take(names, g_strdup_printf("%s. Without that, send the JVM a SIGQUIT (kill -QUIT "
+                                             "%d) and pipe its log to: poolscope check -",
+                                             target_denied(target), pid));
+}
+
+struct native *native_open(struct target *target, const struct catalog *catalog,
+                           struct names *names, GError **error)
+{
+    if (!target_check_alive(target, error))
+        return NULL;
+    struct native *native = g_new0(struct native, 1);
+    native->target = target;
+    native->catalog = catalog;
+    native->names = names;
+    native->code = code_map_new(target);
+    native->wait_frames = pattern_index_new();
+    native->wait_hints = address_table_new(g_free);
+    native->tasks = address_table_new(native_task_free);
+    native->program = program_of(target, names);
+    native->denial = denial_of(target, names);
+    native->salt = (uint64_t)g_random_int() << 32 | g_random_int();
+    native->unwinding.frames = ARRAY_OF(struct unwound_frame);
+    native->frames = g_ptr_array_new();
+    FOR_EACH (const struct frame_entry, entry, catalog->frames)
+        if (!entry->calls && (entry->tag == TAG_LOCK_WAIT || entry->tag == TAG_FUTURE_WAIT ||
+                              entry->tag == TAG_QUEUE_TAKE))
+            pattern_index_add(native->wait_frames, entry->match, entry);
+    return native;
+}
+
+void native_free(struct native *native)
+{
+    if (!native)
+        return;
+    g_ptr_array_unref(native->frames);
+    g_array_unref(native->unwinding.frames);
+    g_hash_table_unref(native->tasks);
+    g_hash_table_unref(native->wait_hints);
+    pattern_index_free(native->wait_frames);
+    code_map_free(native->code);
+    g_free(native);
+}
+
+void native_stop_at_generated_code(struct native *native)
+{
+    native->unwinding.stop_at_generated = true;
+}
+
+/* A thread that nobody names has its creator's name: the main thread's, or the program's. */
+static bool is_inherited(const struct native *native, const char *name, const struct task *main)
+{
+    return !*name || name == main->name || strncmp(name, native->program, KERNEL_NAME_BYTES) == 0;
+}
+
+static void add_threads(struct native_reading *reading)
+{
+    const struct native *native = reading->native;
+    g_autoptr(GPtrArray) listed = reading->tasks;
+    reading->tasks = g_ptr_array_new();
+    FOR_EACH (struct task, task, listed) {
+        if (task->gone)
+            continue;
+        g_ptr_array_add(reading->tasks, task);
+        struct thread *thread = task->thread = snapshot_add_thread(reading->snapshot);
+        thread->id = (uint64_t)task->tid;
+        thread->tid = task->tid;
+        thread->unnamed = is_inherited(native, task->name, listed->pdata[0]);
+        // A core holds no names, and findings must still tell threads apart.
+        thread->name = *task->name
+                           ? task->name
+                           : names_take(native->names, g_strdup_printf("thread %d", task->tid));
+        thread->stack = task->stack;
+        thread->frame_addresses = task->frame_addresses ? g_array_ref(task->frame_addresses) : NULL;
+        thread->cpu_ns = task->progress.cpu_ns;
+        thread->run_queue_ns = task->progress.run_queue_ns;
+    }
+}
+
+static const char *why_incomplete(const struct native_reading *reading)
+{
+    unsigned denied = 0;
+    unsigned without_file = 0;
+    unsigned unread = 0;
+    unsigned all = reading->snapshot->threads->len;
+    FOR_EACH (const struct thread, thread, reading->snapshot->threads) {
+        denied += thread->stack->end == STACK_DENIED;
+        without_file += thread->stack->end == STACK_FILE_MISSING;
+        unread += thread->stack->end == STACK_BROKEN;
+    }
+    if (denied)
+        return "no permission to read /proc/PID/task/TID/syscall. Run poolscope as the process's "
+               "user, or add CAP_DAC_READ_SEARCH, or pass --stop, which can cut blocking calls short";
+    if (without_file)
+        return names_take(reading->native->names,
+                          g_strdup_printf("%u of %u stacks need a file that is missing or does not "
+                                          "match", without_file, all));
+    return unread > all / 2 ? "most of the stacks could not be read" : NULL;
+}
+
+struct snapshot *native_sample(struct native *native, const struct plan *plan, GError **error)
+{
+    if (!target_check_alive(native->target, error))
+        return NULL;
+    g_autoptr(Snapshot) snapshot = snapshot_new();
+    snapshot->runtime = "native";
+    snapshot->program = native->program;
+    snapshot->executors_unread = "the queues of a native pool cannot be read";
+    snapshot->waits_unread = snapshot->locals_unread =
+        native->denial ? "the process's memory cannot be read" : NULL;
+    struct native_reading reading = {native, plan, snapshot, g_ptr_array_new()};
+    code_map_expire(native->code);
+    native_read_tasks(&reading);
+    add_threads(&reading);
+    native_read_waits(&reading);
+    if (plan->diagnose && !native->denial)
+        native_read_keys(&reading);
+    snapshot->incomplete = native->denial ?: why_incomplete(&reading);
+    g_ptr_array_unref(reading.tasks);
+    return target_check_alive(native->target, error) ? g_steal_pointer(&snapshot) : NULL;
+}

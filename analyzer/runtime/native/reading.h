@@ -1,0 +1,71 @@
+/* What the files of the native reader share. */
+#pragma once
+
+#include "model/catalog.h"
+#include "symbols/unwind.h"
+#include "target/tasks.h"
+
+/** A system call that a thread is blocked in. */
+struct call {
+    int64_t number; /* or NO_CALL */
+    uint64_t arguments[4];
+};
+
+/** What was last read of a thread. It holds for as long as the thread does not run. */
+struct task {
+    int tid;
+    unsigned samples; /* that have seen it */
+    const char *name;
+    const struct stack *stack; /* NULL until it is read */
+    GArray *frame_addresses;   /* under plan.native */
+    struct task_progress progress;
+    struct call call;
+    enum thread_state state; /* where the call does not tell */
+    bool at_rest;            /* it has not run since progress was read, before the stack was */
+    bool was_stopped;        /* the stack comes from a stop, so another would add nothing */
+    bool gone;
+    struct thread *thread; /* in the sample in hand */
+};
+
+struct native {
+    struct target *target;
+    const struct catalog *catalog;
+    struct names *names;
+    struct code_map *code;
+    struct pattern_index *wait_frames; /* struct frame_entry */
+    GHashTable *wait_hints;            /* struct wait_hint, by stack */
+    GHashTable *tasks;                 /* by tid */
+    const char *program;
+    const char *denial; /* why no memory can be read, and the way round; or NULL */
+    uint64_t salt;
+
+    /* Room for one thread at a time. */
+    struct capture capture;
+    struct unwinding unwinding;
+    GPtrArray *frames;
+};
+
+/** One sample in the making. */
+struct native_reading {
+    struct native *native;
+    const struct plan *plan;
+    struct snapshot *snapshot;
+    GPtrArray *tasks; /* struct task, oldest first */
+};
+
+/** Lists the threads, and brings the name and stack of each up to date. */
+void native_read_tasks(struct native_reading *reading);
+void native_task_free(void *task);
+
+/** Whether @task has still not run since its stack was read. */
+bool native_task_rests(const struct native *native, const struct task *task);
+
+/** Unwinds @capture, and gives @task that stack. */
+void native_unwind(const struct native_reading *reading, const struct capture *capture,
+                   struct task *task);
+
+/** Gives each thread its state, and what it waits for. */
+void native_read_waits(struct native_reading *reading);
+
+/** Gives each thread the values that it holds under pthread keys. */
+void native_read_keys(struct native_reading *reading);
