@@ -26,3 +26,18 @@ enum {
     MAX_YAML_NODES = 1 << 20,
     MAX_RULES = 2000,
 };
+
+/* Text dumps and recordings. */
+enum {
+    MAX_LINE_BYTES = 16 << 20, /* a longer line is read in pieces */
+    MAX_PREFIX_BYTES = 400,
+    MAX_JSON_THREAD_BYTES = 16 << 20,
+    MAX_HEADER_BYTES = 4096, /* of a thread's header that runs over several lines */
+    MAX_CLASS_INIT_SUSPECTS = 8,
+    MAX_DUMPS = 1 << 20,
+    MAX_SENTENCE_BYTES = 1 << 16,
+    MAX_SAMPLE_BYTES = 1 << 28,
+    MAX_SAMPLE_ROWS = 1 << 24, /* of all its lists together */
+    MAX_LIST_DEPTH = 8,
+    MAX_DEFINED_BYTES = 1 << 30, /* of all the different texts, frames and stacks */
+};

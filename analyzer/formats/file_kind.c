@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "formats/recording_format.h"
+#include "formats/recording/framing.h"
 
 struct signature {
     size_t offset;

@@ -104,7 +104,8 @@ static void note_what_is_missing(struct java_dump *java)
     bool ownerless = false;
     FOR_EACH (struct java_thread, record, java->threads) {
         const struct thread *thread = record->thread;
-        carriers |= java_stack_carries(thread->stack) || scan_past(thread->name, "VirtualThread-un");
+        carriers |=
+            java_stack_carries(thread->stack) || scan_past(thread->name, "VirtualThread-un");
         shortened |= thread->stack->end == STACK_TOO_DEEP && thread->stack->depth < 100;
         ownerless |= record->parked && thread->wait && thread->wait->kind == WAIT_LOCK &&
                      thread->wait->edges->len == 0;

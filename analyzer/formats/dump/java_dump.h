@@ -12,11 +12,11 @@ struct java_lock {
 struct java_thread {
     struct thread *thread;
     struct java_lock awaited;
-    bool parked;           /* the text says so */
-    bool entering;         /* the text says that it wants a monitor */
-    bool in_vm_wait;       /* HotSpot's "in Object.wait()", which covers class initialisation */
+    bool parked;            /* the text says so */
+    bool entering;          /* the text says that it wants a monitor */
+    bool in_vm_wait;        /* HotSpot's "in Object.wait()", which covers class initialisation */
     const char *class_init; /* the class whose initialisation it waits for, or NULL */
-    uint64_t owner_id;     /* the thread that is said to own what it waits for, or 0 */
+    uint64_t owner_id;      /* the thread that is said to own what it waits for, or 0 */
     uint64_t carrier_id;
     uint64_t object; /* the address of its java.lang.Thread, or 0 */
     struct java_lock innermost_monitor;

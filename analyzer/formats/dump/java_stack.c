@@ -10,8 +10,8 @@ static bool is_jdk_frame(const struct frame *frame)
 enum java_blocking java_stack_blocking(const struct stack *stack)
 {
     static const char *const parks[] = {
-        "jdk.internal.misc.Unsafe.park",    "sun.misc.Unsafe.park",
-        "java.lang.VirtualThread.park",     "java.util.concurrent.locks.LockSupport.park",
+        "jdk.internal.misc.Unsafe.park",      "sun.misc.Unsafe.park",
+        "java.lang.VirtualThread.park",       "java.util.concurrent.locks.LockSupport.park",
         "jdk.internal.vm.Continuation.yield", NULL};
     const char *top = stack->depth ? stack->frames[0]->function : "";
     if (scan_past_any(top, parks))
@@ -60,7 +60,8 @@ enum thread_state java_stack_state(const struct stack *stack)
 
 bool java_stack_carries(const struct stack *stack)
 {
-    return stack->depth && scan_past(stack->frames[0]->function, "jdk.internal.vm.Continuation.run");
+    return stack->depth &&
+           scan_past(stack->frames[0]->function, "jdk.internal.vm.Continuation.run");
 }
 
 enum pin java_stack_pin(const struct stack *stack, const struct frame **frame)

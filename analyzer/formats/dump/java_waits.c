@@ -1,8 +1,8 @@
 #include "formats/dump/java_waits.h"
 
+#include "base/limits.h"
 #include "formats/dump/java_stack.h"
 #include "formats/dump/scan.h"
-#include "formats/limits.h"
 
 struct derivation {
     struct java_dump *java;

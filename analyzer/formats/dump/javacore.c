@@ -18,9 +18,9 @@ struct javacore {
     struct java_dump *java;
     GHashTable *frame_cache;
     GArray *claims;
-    struct claim monitor;         /* that the LOCKS section is about */
-    struct claim deadlock;        /* the link that its deadlock report is about */
-    struct java_thread *thread;   /* that the lines are about; NULL for one listed twice */
+    struct claim monitor;       /* that the LOCKS section is about */
+    struct claim deadlock;      /* the link that its deadlock report is about */
+    struct java_thread *thread; /* that the lines are about; NULL for one listed twice */
     bool started;
     bool in_threads;
     bool past_threads;
@@ -31,7 +31,7 @@ static const char *find_start(const char *line)
     const char *tag = strstr(line, "0SECTION ");
     if (tag)
         return scan_find_any(tag, (const char *const[]){"TITLE", "LOCKS", "THREADS", NULL}) ? tag
-                                                                                           : NULL;
+                                                                                            : NULL;
     return strstr(line, "3XMTHREADINFO ");
 }
 

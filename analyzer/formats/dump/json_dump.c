@@ -2,11 +2,11 @@
  * jcmd's and Actuator's JSON. Jansson builds whole trees, which for a million threads would not fit
  * in memory, so this follows the brackets and gives it one thread at a time.
  */
+#include "base/limits.h"
 #include "formats/dump/importer.h"
 #include "formats/dump/json_threads.h"
 #include "formats/dump/scan.h"
 #include "formats/dump/timestamp.h"
-#include "formats/limits.h"
 
 struct json_dump {
     struct dump *dump;
@@ -77,7 +77,8 @@ static void read_thread(struct json_dump *reader)
 {
     json_t *object = json_loadb(reader->thread->str, reader->thread->len, JSON_ALLOW_NUL, NULL);
     if (!object && reader->thread->len < MAX_JSON_THREAD_BYTES) {
-        g_autofree char *valid = g_utf8_make_valid(reader->thread->str, (gssize)reader->thread->len);
+        g_autofree char *valid =
+            g_utf8_make_valid(reader->thread->str, (gssize)reader->thread->len);
         object = json_loads(valid, JSON_ALLOW_NUL, NULL);
     }
     if (!json_thread_add(reader->java, reader->frame_cache, object, reader->container))

@@ -4,7 +4,9 @@
 #include "formats/dump/scan.h"
 
 /* java.lang.StackTraceElement's line number for a native method. */
-enum { NATIVE_METHOD_LINE = -2 };
+enum {
+    NATIVE_METHOD_LINE = -2
+};
 
 static const char *string_at(const json_t *object, const char *key)
 {
@@ -67,15 +69,17 @@ static void add_jcmd_thread(struct java_dump *java, GHashTable *frame_cache, con
     const json_t *text = NULL;
     const struct frame *outermost = NULL;
     json_array_foreach (json_object_get(object, "stack"), i, text) {
-        const struct frame *frame = java_frame_parse(dump, frame_cache, json_string_value(text) ?: "");
+        const struct frame *frame =
+            java_frame_parse(dump, frame_cache, json_string_value(text) ?: "");
         if (frame)
             dump_add_frame(dump, outermost = frame);
     }
     struct thread *thread = record->thread;
     thread->state = java_state_parse(string_at(object, "state"));
     // JDK 21 does not say which threads are virtual.
-    thread->is_virtual = json_is_true(json_object_get(object, "virtual")) ||
-                         (outermost && scan_past(outermost->function, "java.lang.VirtualThread.run"));
+    thread->is_virtual =
+        json_is_true(json_object_get(object, "virtual")) ||
+        (outermost && scan_past(outermost->function, "java.lang.VirtualThread.run"));
     thread->daemon = thread->is_virtual;
     thread->group = thread->is_virtual ? container : NULL;
     record->carrier_id = id_at(object, "carrier");

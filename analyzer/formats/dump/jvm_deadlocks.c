@@ -65,8 +65,8 @@ static bool read_link(struct dump *dump, struct link *link, const char *text)
         link->parked = true;
         link->lock = java_lock_parse(dump, synchronizer);
     } else if (monitor) {
-        link->lock =
-            java_lock_parse(dump, scan_after(monitor, "(object ") ?: scan_after(monitor, "(Object@"));
+        link->lock = java_lock_parse(dump, scan_after(monitor, "(object ")
+                                               ?: scan_after(monitor, "(Object@"));
     } else if (owner && g_str_has_suffix(owner, "\"")) {
         link->owner = dump_text(dump, owner, strlen(owner) - 1);
     }

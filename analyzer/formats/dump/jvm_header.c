@@ -61,8 +61,8 @@ static void parse_words(struct jvm_header *header)
 /** Names are printed with their quotes unescaped, so only what follows tells where one ends. */
 static bool ends_name(const char *after_quote)
 {
-    static const char *const followers[] = {"#",   "daemon ", "prio=",       "os_prio=", "tid=",
-                                            "Id=", "id=",     "- Thread t@", "t@",       NULL};
+    static const char *const followers[] = {
+        "#", "daemon ", "prio=", "os_prio=", "tid=", "Id=", "id=", "- Thread t@", "t@", NULL};
     size_t gap = strspn(after_quote, " ,(");
     const char *rest = scan_past_any(after_quote + gap, followers);
     return gap > 0 && rest && (g_ascii_isxdigit(*rest) || after_quote[gap] == 'd');

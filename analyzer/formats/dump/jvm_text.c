@@ -1,4 +1,5 @@
 /* jstack, jcmd, kill -3, jhsdb, ThreadMXBean, VisualVM and Actuator: one layout in many accents. */
+#include "base/limits.h"
 #include "formats/dump/importer.h"
 #include "formats/dump/java_frame.h"
 #include "formats/dump/jvm_deadlocks.h"
@@ -6,13 +7,14 @@
 #include "formats/dump/jvm_locks.h"
 #include "formats/dump/scan.h"
 #include "formats/dump/timestamp.h"
-#include "formats/limits.h"
 
 #define BANNER "Full thread dump"
 #define DEADLOCK_HEADING "Found one Java-level deadlock"
 #define AGENT_BANNER "Attaching to "
 
-enum { PREAMBLE_LINES = 3 };
+enum {
+    PREAMBLE_LINES = 3
+};
 
 struct jvm_text {
     struct dump *dump;
@@ -61,7 +63,8 @@ static void *begin(struct dump *dump, const struct import_context *context)
     int64_t ns = 0;
     for (size_t i = 1; i < PREAMBLE_LINES && before[i - 1] && before[i]; i++) {
         const char *after_pid = before[i] + strspn(before[i], DIGITS);
-        if (timestamp_scan(before[i - 1], &ns) && scan_done(scan_past(after_pid, i == 1 ? ":" : ""))) {
+        if (timestamp_scan(before[i - 1], &ns) &&
+            scan_done(scan_past(after_pid, i == 1 ? ":" : ""))) {
             reader->stated_pid = scan_int(before[i]);
             reader->version_before = g_strdup(before[0]);
         }
@@ -238,8 +241,8 @@ static bool read_bare_frame(struct jvm_text *reader, const char *text)
 
 static bool read_thread_line(struct jvm_text *reader, const char *text)
 {
-    static const char *const remarks[] = {"Carrying virtual thread", "JavaThread state:",
-                                          "No compile task", "Compiling:", NULL};
+    static const char *const remarks[] = {
+        "Carrying virtual thread", "JavaThread state:", "No compile task", "Compiling:", NULL};
     struct java_thread *record = reader->java->last;
     const char *state = scan_past(text, "java.lang.Thread.State:");
     uint64_t id = 0;

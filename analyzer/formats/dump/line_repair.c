@@ -11,12 +11,12 @@ struct repair {
 #define REPAIR_STARTS "\t#&\x1b\xa0\xc2\xe2\xef"
 
 static const struct repair repairs[] = {
-    {"\t", " ", false},           {"\u00a0", " ", false},  {"\u2002", " ", false},
-    {"\u2003", " ", false},       {"\u2007", " ", false},  {"\u202f", " ", false},
-    {"\u200b", "", false},        {"\ufeff", "", false},   {"#011", " ", true}, /* rsyslog's tab */
-    {"\u201c", "\"", true},       {"\u201d", "\"", true},  {"\u2013", "-", true},
-    {"&quot;", "\"", true},       {"&#34;", "\"", true},   {"&lt;", "<", true},
-    {"&gt;", ">", true},          {"&nbsp;", " ", true},   {"&amp;", "&", true},
+    {"\t", " ", false},     {"\u00a0", " ", false}, {"\u2002", " ", false},
+    {"\u2003", " ", false}, {"\u2007", " ", false}, {"\u202f", " ", false},
+    {"\u200b", "", false},  {"\ufeff", "", false},  {"#011", " ", true}, /* rsyslog's tab */
+    {"\u201c", "\"", true}, {"\u201d", "\"", true}, {"\u2013", "-", true},
+    {"&quot;", "\"", true}, {"&#34;", "\"", true},  {"&lt;", "<", true},
+    {"&gt;", ">", true},    {"&nbsp;", " ", true},  {"&amp;", "&", true},
 };
 
 /** Writes what the text at @in stands for, and returns what follows it. */
@@ -100,8 +100,8 @@ static const char *unescape_one(const char *in, char **out)
 static const char *find_message(const char *record)
 {
     // Docker, journalctl, Logstash and Elastic, Google Cloud, and logrus, zap and slog.
-    static const char *const keys[] = {"\"log\":", "\"MESSAGE\":", "\"message\":",
-                                       "\"textPayload\":", "\"msg\":"};
+    static const char *const keys[] = {
+        "\"log\":", "\"MESSAGE\":", "\"message\":", "\"textPayload\":", "\"msg\":"};
     const char *message = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(keys) && !message; i++)
         message = scan_past(scan_blanks(scan_after(record, keys[i])), "\"");

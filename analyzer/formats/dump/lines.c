@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "formats/dump/line_repair.h"
-#include "formats/limits.h"
 
 /* Unmarked wide text looks like a run of single letters with NULs between them. */
-enum { WIDE_TEXT_LETTERS = 24 };
+enum {
+    WIDE_TEXT_LETTERS = 24
+};
 
 struct encoding {
     const char *mark;

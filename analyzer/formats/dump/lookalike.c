@@ -3,7 +3,9 @@
 #include "formats/dump/scan.h"
 #include "formats/file_kind.h"
 
-enum { LINES_EXAMINED = 300 };
+enum {
+    LINES_EXAMINED = 300
+};
 
 /* The most telling come first. */
 static const struct {

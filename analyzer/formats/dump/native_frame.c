@@ -87,7 +87,8 @@ const struct frame *native_frame_parse_gdb(struct dump *dump, const char *text)
     const char *place = strrchr(text, ')');
     place = place && !strchr(place, '"') ? scan_blanks(place + 1) : NULL;
     const char *source = scan_past(place, "at ");
-    const char *library = scan_past(place, "from ") ?: (source && !strchr(source, ':') ? source : NULL);
+    const char *library =
+        scan_past(place, "from ") ?: (source && !strchr(source, ':') ? source : NULL);
     const struct frame *frame = make_frame(dump, text, library);
     return source ? native_frame_locate(dump, frame, source) : frame;
 }

@@ -1,7 +1,7 @@
 /* What a log puts before every line, learnt from the first line of a dump. */
 #pragma once
 
-#include "formats/limits.h"
+#include "base/limits.h"
 
 #include <stdbool.h>
 #include <stddef.h>

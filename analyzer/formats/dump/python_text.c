@@ -59,8 +59,8 @@ static const char *find_start(const char *line)
 {
     struct header header;
     const char *start = strstr(line, MOST_RECENT_FIRST)
-                            ? scan_find_any(line, (const char *const[]){"Current thread ", "Thread ",
-                                                                        "Stack (", NULL})
+                            ? scan_find_any(line, (const char *const[]){"Current thread ",
+                                                                        "Thread ", "Stack (", NULL})
                             : strstr(line, "Thread ");
     if (start && parse_header(start, &header))
         return start;

@@ -161,9 +161,9 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
     const struct importer *importer = find_importer(reader, line.text, &start);
     if (!importer) {
         remember(reader, whole);
-        bool over = reader->dump && (reader->dump->closed ||
-                                     (reader->dump->headless &&
-                                      reader->foreign_lines > HEADLESS_GAP_LINES));
+        bool over = reader->dump &&
+                    (reader->dump->closed ||
+                     (reader->dump->headless && reader->foreign_lines > HEADLESS_GAP_LINES));
         return over ? finish_dump(reader) : NULL;
     }
     prefix_learn(&reader->prefix, whole, (size_t)(start - whole));
