@@ -7,6 +7,13 @@
 
 #define THREAD_TREND_NS (2 * NS_PER_S)
 
+/* A queue that is refilled as fast as it is taken from is seldom seen quite full. */
+#define OVERFLOW_QUEUE_RATIO 0.9
+
+enum {
+    MAX_POINTS = 512,
+};
+
 static double change(int64_t before, int64_t now)
 {
     return number_of(now) - number_of(before);
@@ -47,6 +54,41 @@ static int64_t deaths(const struct pool *pool, const struct pool_track *track,
     return CLAMP(gone, 0, (int64_t)track->newcomers);
 }
 
+static void set_levels(struct pool_point *point, const struct pool *pool)
+{
+    bool full = subject_number(pool->subject, FACT_POOL_FULL) > 0;
+    point->level[LEVEL_BUSY] = (double)point->busy;
+    point->level[LEVEL_CONNECTION_WAITERS] = pool->activities[ACTIVITY_CONNECTION];
+    point->level[LEVEL_LOCK_WAITERS] = pool->activities[ACTIVITY_LOCK];
+    point->level[LEVEL_FULL] = full;
+    point->level[LEVEL_OVERFLOW] =
+        full && subject_number(pool->subject, FACT_POOL_QUEUE_RATIO) >= OVERFLOW_QUEUE_RATIO;
+}
+
+static int64_t awaited_connections(const struct pool *pool)
+{
+    FOR_EACH (const struct member, member, pool->members) {
+        const struct wait *wait = member->thread->wait;
+        if (wait && wait->kind == WAIT_RESOURCE && wait->size > 0)
+            return wait->size;
+    }
+    return UNKNOWN;
+}
+
+/* Points carry sums, so dropping some changes no mean. It keeps a long window from costing more
+ * with each sample. The first point stays, as do the latest. */
+static void thin_out(GArray *points)
+{
+    struct pool_point *point = &g_array_index(points, struct pool_point, 0);
+    int64_t step_ns = (point[points->len - 1].time_ns - point->time_ns) / (MAX_POINTS / 2);
+    guint kept = 1;
+    for (guint at = 1; at < points->len; at++)
+        if (at + MAX_POINTS / 4 >= points->len ||
+            point[at].time_ns - point[kept - 1].time_ns > step_ns)
+            point[kept++] = point[at];
+    g_array_set_size(points, kept);
+}
+
 static void add_point(struct analysis *analysis, const struct pool *pool, struct pool_track *track)
 {
     const struct executor *executor = pool->executor;
@@ -57,8 +99,10 @@ static void add_point(struct analysis *analysis, const struct pool *pool, struct
         .queued = executor ? executor->queued : UNKNOWN,
         .completed = executor ? executor->completed : UNKNOWN,
         .rejected = executor ? executor->rejected : UNKNOWN,
+        .connections = awaited_connections(pool),
     };
     now.backlogged = now.queued > 0;
+    set_levels(&now, pool);
     if (analysis->no_time)
         g_array_set_size(track->points, MIN(track->points->len, 1));
     if (track->points->len > 0) {
@@ -69,10 +113,17 @@ static void add_point(struct analysis *analysis, const struct pool *pool, struct
         now.deaths = before->deaths + deaths(pool, track, before, analysis->interval_ns);
         now.moved = has_moved(pool, before, &now);
         now.moves = before->moves + (now.moved == TRI_YES);
+        now.connections = now.connections == UNKNOWN ? before->connections : now.connections;
+        for (enum level level = 0; level < LEVELS; level++) {
+            double mean = (before->level[level] + now.level[level]) / 2;
+            now.level_s[level] = before->level_s[level] + mean * seconds_between(before, &now);
+        }
     }
     if (analysis->no_time)
         g_array_set_size(track->points, 0);
     series_append(track->points, &now, analysis->horizon_ns);
+    if (track->points->len > MAX_POINTS)
+        thin_out(track->points);
 }
 
 static void set_backlog(struct subject *subject, const struct pool_point *first,
@@ -98,12 +149,27 @@ static void set_backlog(struct subject *subject, const struct pool_point *first,
         set_number(subject, FACT_POOL_BACKLOG_S, seconds, NULL);
 }
 
-static double busy_seconds(const struct pool_point *first, const struct pool_point *last)
+static double mean_level(const struct pool_point *first, const struct pool_point *last,
+                         enum level level)
 {
-    double sum = 0;
-    for (const struct pool_point *point = first; point < last; point++)
-        sum += (double)(point[0].busy + point[1].busy) / 2 * seconds_between(point, point + 1);
-    return sum;
+    return (last->level_s[level] - first->level_s[level]) / seconds_between(first, last);
+}
+
+static void set_means(struct subject *subject, const struct pool_point *first,
+                      const struct pool_point *last)
+{
+    set_number(subject, FACT_POOL_MEAN_CONNECTION_WAITERS,
+               mean_level(first, last, LEVEL_CONNECTION_WAITERS), NULL);
+    set_number(subject, FACT_POOL_MEAN_LOCK_WAITERS, mean_level(first, last, LEVEL_LOCK_WAITERS),
+               NULL);
+    set_count(subject, FACT_POOL_CONNECTIONS, last->connections,
+              "no worker was seen to queue for a connection");
+    if (!subject_value(subject, FACT_POOL_FULL).known)
+        return;
+    set_number(subject, FACT_POOL_FULL_RATIO, mean_level(first, last, LEVEL_FULL), NULL);
+    if (subject_value(subject, FACT_POOL_QUEUE_RATIO).known)
+        set_number(subject, FACT_POOL_OVERFLOW_RATIO, mean_level(first, last, LEVEL_OVERFLOW),
+                   NULL);
 }
 
 static void set_times(struct subject *subject, const struct pool_track *track,
@@ -115,7 +181,7 @@ static void set_times(struct subject *subject, const struct pool_track *track,
     double runnable_s =
         track->run_queue_known ? seconds_of(last->run_queue_ns - first->run_queue_ns) : (double)NAN;
     // Samples can miss short tasks altogether, but not the time that they computed.
-    double busy_s = fmax(busy_seconds(first, last), cpu_s + runnable_s);
+    double busy_s = fmax(mean_level(first, last, LEVEL_BUSY) * seconds, cpu_s + runnable_s);
     const char *reason = isnan(done) ? NULL : "no task was completed";
     set_number(subject, FACT_POOL_MEAN_BUSY, busy_s / seconds, NULL);
     set_number(subject, FACT_POOL_CPU_CORES, cpu_s / seconds, "the source shows no CPU time");
@@ -164,6 +230,7 @@ void rates_derive(struct analysis *analysis, struct pool *pool, const struct sna
             set_flag(subject, FACT_POOL_STALLED, last->moved == TRI_NO);
         set_rates(subject, first, last);
         set_backlog(subject, first, last);
+        set_means(subject, first, last);
         set_times(subject, track, first, last);
         queue_wait_derive(subject, first, last);
         reason = pool->executor ? "some executors do not count their tasks"

@@ -35,6 +35,16 @@ struct thread_track {
     uint64_t pool_key;
 };
 
+/** What is averaged over time. */
+enum level {
+    LEVEL_BUSY,
+    LEVEL_CONNECTION_WAITERS,
+    LEVEL_LOCK_WAITERS,
+    LEVEL_FULL,
+    LEVEL_OVERFLOW,
+    LEVELS,
+};
+
 /** A pool at one sample. The times and the deaths are sums since it was first seen. */
 struct pool_point {
     int64_t time_ns;
@@ -46,7 +56,10 @@ struct pool_point {
     int64_t cpu_ns;
     int64_t run_queue_ns;
     int64_t deaths;
-    int64_t moves; /* samples at which it had moved */
+    int64_t connections;
+    double level[LEVELS];
+    double level_s[LEVELS]; /* each level's integral over time */
+    int64_t moves;          /* samples at which it had moved */
     enum tristate moved;
     bool backlogged;
 };

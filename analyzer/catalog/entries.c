@@ -166,6 +166,16 @@ static const struct key thread_local_table_keys[] = {
 };
 #undef ENTRY
 
+#define ENTRY setting_entry
+static const struct key setting_keys[] = {
+    KEY(runtime, read_texts),
+    KEY(kind, read_texts),
+    CHOICE(policy, policy_names),
+    NEEDED("code", code, read_text),
+    {0},
+};
+#undef ENTRY
+
 static bool read_entries(struct document *document, yaml_node_t *node, const struct key *key,
                          void *slot)
 {
@@ -224,6 +234,7 @@ static const struct key file_keys[] = {
     SECTION(resources, resource_keys, resource_entry),
     SECTION(thread_locals, thread_local_keys, thread_local_entry),
     SECTION(thread_local_tables, thread_local_table_keys, thread_local_table_entry),
+    SECTION(settings, setting_keys, setting_entry),
     KEY(task_wrappers, read_patterns),
     KEY(shared_types, read_patterns),
     KEY(text_types, read_patterns),

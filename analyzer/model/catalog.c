@@ -33,7 +33,8 @@ const char *const holds_names[] = {"other", "request", "cache", NULL};
         &(catalog)->tags, &(catalog)->frames, &(catalog)->threads, &(catalog)->executors,          \
             &(catalog)->queues, &(catalog)->policies, &(catalog)->resources,                       \
             &(catalog)->thread_locals, &(catalog)->thread_local_tables, &(catalog)->task_wrappers, \
-            &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->library_globs            \
+            &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->settings,                \
+            &(catalog)->library_globs                                                              \
     }
 
 struct catalog *catalog_new(void)

@@ -154,6 +154,14 @@ struct thread_local_table_entry {
     struct path *index;
 };
 
+/** How a size is put into effect. A field that is not given matches anything. */
+struct setting_entry {
+    char **runtime;
+    char **kind;
+    enum policy policy;
+    char *code; /* with {threads}, {queue} or {permits} */
+};
+
 /** Later entries win, so that a user's override the built-in ones. */
 struct catalog {
     GPtrArray *tags; /* names, by tag number */
@@ -165,6 +173,7 @@ struct catalog {
     GPtrArray *resources;
     GPtrArray *thread_locals;
     GPtrArray *thread_local_tables;
+    GPtrArray *settings;
     GPtrArray *task_wrappers; /* patterns */
     GPtrArray *shared_types;  /* patterns */
     GPtrArray *text_types;    /* patterns */
