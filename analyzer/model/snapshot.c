@@ -104,7 +104,7 @@ void snapshot_clear_relations(struct snapshot *snapshot)
     FOR_EACH (struct thread, thread, snapshot->threads) {
         thread->executor = thread->rejected_by = NULL;
         thread->wait = NULL;
-        thread->task = NULL;
+        thread->task = thread->is_virtual ? thread->task : NULL;
         thread->busy = TRI_UNKNOWN;
         thread->completed = UNKNOWN;
     }

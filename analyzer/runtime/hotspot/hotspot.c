@@ -1,6 +1,7 @@
 #include "runtime/hotspot/hotspot.h"
 
 #include "runtime/hotspot/stack/threads.h"
+#include "runtime/hotspot/virtual/virtual_threads.h"
 
 #define LIBRARY "libjvm.so"
 
@@ -82,6 +83,8 @@ static void read_all(struct reading *reading)
 {
     if (!threads_read(reading))
         give_up_on_heap(reading);
+    else
+        virtual_threads_read(reading);
 }
 
 struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan, GError **error)

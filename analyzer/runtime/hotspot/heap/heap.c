@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/each.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "target/tasks.h"
@@ -124,6 +125,27 @@ bool heap_read_unit(struct heap *heap, void (*unit)(void *context, unsigned atte
         heap->watching = false;
     }
     return false;
+}
+
+void heap_prefetch(struct heap *heap, const oop *objects, size_t count, size_t stride)
+{
+    g_autoptr(GArray) pages = ARRAY_OF(remote_addr);
+    remote_addr last = 0;
+    for (size_t i = 0; i < count; i++) {
+        remote_addr page = G_STRUCT_MEMBER(oop, objects, i * stride) / PAGE_BYTES * PAGE_BYTES;
+        if (page != last)
+            g_array_append_val(pages, page);
+        last = page;
+    }
+    memory_prefetch(heap->memory, pages);
+}
+
+void heap_prefetch_range(struct heap *heap, remote_addr start, size_t bytes)
+{
+    g_autoptr(GArray) pages = ARRAY_OF(remote_addr);
+    for (remote_addr page = start - start % PAGE_BYTES; page < start + bytes; page += PAGE_BYTES)
+        g_array_append_val(pages, page);
+    memory_prefetch(heap->memory, pages);
 }
 
 oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width)

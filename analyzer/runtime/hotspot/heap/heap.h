@@ -47,6 +47,10 @@ static inline bool heap_raced(const struct heap *heap)
     return memory_raced(heap->memory);
 }
 
+/** Loads @count objects in one batch. Their addresses lie @stride bytes apart. */
+void heap_prefetch(struct heap *heap, const oop *objects, size_t count, size_t stride);
+void heap_prefetch_range(struct heap *heap, remote_addr start, size_t bytes);
+
 /** The object that a slot of an object refers to. */
 oop heap_load(struct heap *heap, remote_addr slot);
 /** The same for a slot outside the heap, which has a @width of its own. */

@@ -179,6 +179,7 @@ static void settle(struct vm_thread *thread, const struct walk *walk, unsigned f
     thread->end = end;
     thread->first_frame = first;
     thread->carrier_frame = walk->mounted ? walk->carrier_frame : first;
+    thread->native_caller = walk->native_caller;
     thread->end_frame = walk->frames->len;
     thread->mounted = walk->mounted;
     thread->partly_frozen = walk->partly_frozen;

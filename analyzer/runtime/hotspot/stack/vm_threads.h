@@ -19,6 +19,7 @@ struct vm_thread {
     enum stack_end end;
     unsigned first_frame;
     unsigned carrier_frame; /* those before it are a mounted virtual thread's */
+    unsigned native_caller; /* see struct walk */
     unsigned end_frame;
     bool mounted;
     bool partly_frozen;

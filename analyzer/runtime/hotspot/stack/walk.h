@@ -28,6 +28,7 @@ struct walk {
     bool mounted;
     bool partly_frozen;     /* the virtual thread has further frames in the heap */
     unsigned carrier_frame; /* the position in frames where the carrier's start */
+    unsigned native_caller; /* that of the innermost frame whose call came back to Java; or 0 */
 };
 
 enum {

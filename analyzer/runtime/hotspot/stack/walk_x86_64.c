@@ -91,7 +91,7 @@ static struct registers registers_of(const struct walk *walk, struct anchor anch
 
 static enum step step_to_anchor(struct walker *walker, remote_addr address)
 {
-    const struct walk *walk = walker->walk;
+    struct walk *walk = walker->walk;
     const struct vm *vm = walker->vm;
     if (address <= walker->at.sp || address - walk->start >= walk->length)
         return STEP_LOST;
@@ -99,6 +99,8 @@ static enum step step_to_anchor(struct walker *walker, remote_addr address)
                             word_at(walk, address + vm->anchor_pc.at),
                             word_at(walk, address + vm->anchor_fp.at)};
     walker->at = registers_of(walk, anchor);
+    if (anchor.sp && !walk->native_caller)
+        walk->native_caller = walk->frames->len;
     return anchor.sp ? STEP_ON : STEP_BOTTOM;
 }
 
@@ -198,6 +200,7 @@ static enum stack_end run(struct walker walker)
     walker.vm = code_vm(walk->code);
     walker.first_frame = walk->frames->len;
     walk->mounted = walk->partly_frozen = false;
+    walk->native_caller = 0;
     while (walk->frames->len - walker.first_frame < MAX_STACK_DEPTH) {
         remote_addr sp = walker.at.sp;
         enum step result = step(&walker);

@@ -68,7 +68,8 @@ static void load_options(struct vm *vm)
         char name[64];
         memory_string(vm->memory, g_array_index(names, remote_addr, i), name, sizeof name);
         remote_addr flag = first + i * (uint64_t)vm->flag_bytes;
-        if (g_str_has_prefix(name, "Use") || strcmp(name, "ZGenerational") == 0)
+        if (g_str_has_prefix(name, "Use") || strcmp(name, "ZGenerational") == 0 ||
+            strcmp(name, "LockingMode") == 0)
             g_hash_table_insert(vm->options, g_strdup(name),
                                 as_key(vm_read(vm, flag, vm->flag_value)));
     }
@@ -100,10 +101,10 @@ void vm_free(struct vm *vm)
     g_free(vm);
 }
 
-bool vm_uses(const struct vm *vm, const char *option)
+uint8_t vm_option(const struct vm *vm, const char *option)
 {
     remote_addr value = from_key(g_hash_table_lookup(vm->options, option));
-    return value && memory_uint(vm->memory, value, 1);
+    return value ? (uint8_t)memory_uint(vm->memory, value, 1) : 0;
 }
 
 char *vm_symbol(const struct vm *vm, remote_addr symbol, char *buffer, size_t size)

@@ -18,7 +18,7 @@ struct vm {
     struct memory *memory; /* for metadata, which no collector moves */
     struct names *names;
     struct tables *tables;
-    GHashTable *options; /* where each boolean -XX:+Use... option is kept */
+    GHashTable *options; /* where each -XX option that affects a layout is kept */
     bool handles;        /* threads and monitors refer to objects through handles */
     unsigned varint_bias;
 #define DECLARE_FIELD(name, ...) struct vm_field name;
@@ -49,8 +49,14 @@ static inline int64_t sign_extend(uint64_t value, unsigned width)
     return (int64_t)(value << spare) >> spare;
 }
 
+/** The low byte of an option's value; 0 if there is no such option. */
+uint8_t vm_option(const struct vm *vm, const char *option);
+
 /** Whether an option such as "UseZGC" exists and is on. */
-bool vm_uses(const struct vm *vm, const char *option);
+static inline bool vm_uses(const struct vm *vm, const char *option)
+{
+    return vm_option(vm, option);
+}
 
 /** A Symbol's text, cut to fit @size and not sanitised. Empty if unreadable. */
 char *vm_symbol(const struct vm *vm, remote_addr symbol, char *buffer, size_t size);

@@ -1,0 +1,68 @@
+#include "runtime/hotspot/virtual/continuation.h"
+
+enum {
+    FINGERPRINT_WORDS = 128,
+};
+
+struct extent {
+    remote_addr sp;
+    size_t bytes;
+};
+
+oop continuation_of(struct heap *heap, oop thread)
+{
+    struct klass *klass = heap_class(heap, thread);
+    if (!klass || !(klass->traits & TRAIT(IS_VIRTUAL_THREAD)))
+        return 0;
+    // Thread has a field of this name too.
+    const struct field *field = klass_own_field(heap->classes, klass, "cont");
+    return field ? heap_load(heap, thread + field->offset) : 0;
+}
+
+/* The frames lie right behind the chunk's fields, and its sp and bottom count words from there. */
+static struct extent extent_of(struct heap *heap, oop chunk)
+{
+    const struct klass *klass = heap_class(heap, chunk);
+    int64_t sp = heap_int(heap, chunk, "sp", 0);
+    int64_t words = heap_int(heap, chunk, "bottom", 0) - sp;
+    if (!klass || sp <= 0 || words <= 0)
+        return (struct extent){0};
+    return (struct extent){chunk + klass->bytes + (uint64_t)sp * WORD_BYTES,
+                           MIN((size_t)words * WORD_BYTES, MAX_STACK_BYTES)};
+}
+
+enum stack_end continuation_walk(struct reading *reading, oop chunk, GArray *frames,
+                                 GByteArray *copy)
+{
+    struct heap *heap = reading->heap;
+    unsigned first = frames->len;
+    for (unsigned count = 0; chunk; chunk = heap_ref(heap, chunk, "parent"), count++) {
+        if (count == MAX_STACK_DEPTH || frames->len - first >= MAX_STACK_DEPTH)
+            return STACK_TOO_DEEP;
+        struct extent extent = extent_of(heap, chunk);
+        if (extent.bytes == 0)
+            continue;
+        g_byte_array_set_size(copy, (guint)extent.bytes + WALK_MARGIN);
+        struct walk walk = {reading->code, extent.sp - WALK_MARGIN, copy->len, copy->data,
+                            .frames = frames};
+        if (!memory_read(heap->memory, walk.start, copy->data, copy->len))
+            return STACK_CUT_OFF;
+        enum stack_end end =
+            walk_chunk(&walk, extent.sp, (remote_addr)heap_int(heap, chunk, "pc", 0));
+        if (end != STACK_COMPLETE)
+            return end;
+    }
+    return STACK_COMPLETE;
+}
+
+uint64_t continuation_fingerprint(struct heap *heap, oop chunk)
+{
+    struct extent extent = extent_of(heap, chunk);
+    uint64_t words[FINGERPRINT_WORDS];
+    size_t count = MIN(extent.bytes / WORD_BYTES, FINGERPRINT_WORDS);
+    memory_read(heap->memory, extent.sp, words, count * WORD_BYTES);
+    uint64_t hash = extent.sp;
+    for (size_t i = 0; i < count; i++)
+        hash = hash_mix(hash, words[i]);
+    return hash;
+}

@@ -1,0 +1,338 @@
+#include "runtime/hotspot/virtual/virtual_threads.h"
+
+#include "runtime/hotspot/stack/threads.h"
+#include "runtime/hotspot/virtual/containers.h"
+#include "runtime/hotspot/virtual/continuation.h"
+#include "runtime/hotspot/virtual/pinning.h"
+
+enum {
+    BATCH_THREADS = 512,
+    MAX_SLICE_BITS = 12,
+    MAX_VAIN_LISTINGS = 64,
+    MAX_TASK_WRAPPERS = 8,
+};
+
+/* A thread that has been read, and counts once its unit has succeeded. */
+struct sighting {
+    oop object;
+    uint64_t id;
+    const char *name;
+    const char *task;
+    const char *group;
+    const struct stack *stack;
+    enum thread_state state;
+    enum pause pause;
+    struct pinning pinning;
+    unsigned carrier; /* its index plus one */
+};
+
+struct census {
+    struct reading *reading;
+    struct heap *heap;
+    struct virtual_states states;
+    bool in_use;
+    bool known_layout;
+    struct containers *containers;
+    GArray *sightings;
+    GArray *frames;
+    GByteArray *copy;
+
+    /* A collection voids a listing, so the slices shrink until one fits between two. */
+    unsigned slice_bits;
+    uint32_t slice_position; /* in slices of the smallest size */
+    unsigned vain_listings;
+    GArray *listing;
+    unsigned listing_epoch; /* 0 once its slice is done */
+    guint done;
+};
+
+/* The application's task, inside whatever the JDK wrapped it in. */
+static const char *task_of(struct heap *heap, oop continuation)
+{
+    oop task = heap_ref(heap, heap_ref(heap, continuation, "target"), "val$task");
+    const char *type = heap_type(heap, task);
+    for (unsigned i = 0; type && g_str_has_prefix(type, "java.") && i < MAX_TASK_WRAPPERS; i++) {
+        task = heap_ref(heap, task, "task")
+                   ?: heap_ref(heap, task, "callable")
+                          ?: heap_ref(heap, task, "fn");
+        type = heap_type(heap, task);
+    }
+    return type;
+}
+
+static struct sighting sight(struct heap *heap, oop thread, oop continuation)
+{
+    return (struct sighting){
+        .object = thread,
+        .id = (uint64_t)heap_int(heap, thread, "tid", 0),
+        .name = heap_name(heap, heap_ref(heap, thread, "name")),
+        .task = task_of(heap, continuation),
+        .state = THREAD_RUNNABLE,
+    };
+}
+
+static const struct stack *walked_stack(struct census *census, enum stack_end end)
+{
+    return threads_stack(census->reading, (const struct activation *)(void *)census->frames->data,
+                         census->frames->len, end, true);
+}
+
+static const struct stack *mounted_stack(struct census *census, const struct vm_thread *carrier,
+                                         oop continuation)
+{
+    const GArray *all = census->reading->platform.frames;
+    enum stack_end end = carrier->mounted ? STACK_COMPLETE : carrier->end;
+    g_array_set_size(census->frames, 0);
+    if (carrier->mounted)
+        g_array_append_vals(census->frames,
+                            &g_array_index(all, struct activation, carrier->first_frame),
+                            carrier->carrier_frame - carrier->first_frame);
+    unsigned thawed = census->frames->len;
+    if (carrier->partly_frozen) {
+        end = continuation_walk(census->reading, heap_ref(census->heap, continuation, "tail"),
+                                census->frames, census->copy);
+        end = census->frames->len == thawed ? STACK_BROKEN : end;
+    }
+    return walked_stack(census, end);
+}
+
+static void sight_mounted(struct census *census, const struct java_thread *carrier)
+{
+    struct heap *heap = census->heap;
+    const struct vm_thread *platform = carrier->platform;
+    // A carrier that was idle when its stack was read has picked up a thread since.
+    if (!platform->mounted && platform->end == STACK_COMPLETE)
+        return;
+    oop thread = heap_load_vm_field(heap, platform->address + heap->vm->mounted_object.at, true);
+    if (!heap_is(heap, thread, IS_VIRTUAL_THREAD))
+        return;
+    enum standing standing = state_of(&census->states, heap, thread).standing;
+    oop continuation = continuation_of(heap, thread);
+    struct sighting sighting = sight(heap, thread, continuation);
+    sighting.carrier = carrier->thread->index + 1;
+    sighting.stack = mounted_stack(census, platform, continuation);
+    sighting.pinning = pinning_of(census->reading, carrier, standing, census->states.monitors_pin);
+    if (sighting.pinning.pin != PIN_NONE) {
+        sighting.state = carrier->thread->state;
+        sighting.pause = carrier->pause;
+    }
+    g_array_append_val(census->sightings, sighting);
+}
+
+static void sight_all_mounted(void *context, G_GNUC_UNUSED unsigned attempt)
+{
+    struct census *census = context;
+    const struct reading *reading = census->reading;
+    struct klass *klass = reading->landmarks->virtual_thread;
+    g_array_set_size(census->sightings, 0);
+    // The class is always loaded, but initialised with the first virtual thread.
+    census->in_use = heap_static_ref(census->heap, klass, "VTHREAD_SCOPE");
+    census->known_layout = census->in_use && states_read(&census->states, census->heap, klass);
+    for (unsigned i = 0; census->known_layout && i < reading->platform_count; i++)
+        sight_mounted(census, reading_thread(reading, i));
+}
+
+static void describe_wait(struct heap *heap, struct sighting *sighting, struct virtual_state state)
+{
+    const struct stack *stack = sighting->stack;
+    // The first updates of JDK 21 have one state for both kinds of parking.
+    bool timed =
+        state.timed || (stack->depth && g_str_has_suffix(stack->frames[0]->function, "Nanos"));
+    sighting->state = timed ? THREAD_TIMED_WAITING : THREAD_WAITING;
+    if (state.standing == STANDING_BLOCKED) {
+        sighting->state = THREAD_BLOCKED;
+        sighting->pause = PAUSE_MONITOR_ENTER;
+    } else if (state.standing == STANDING_IN_WAIT) {
+        sighting->pause = PAUSE_MONITOR_WAIT;
+    } else if (heap_ref(heap, sighting->object, "parkBlocker")) {
+        sighting->pause = PAUSE_PARK;
+    }
+}
+
+static void sight_listed(struct census *census, struct listed listed, oop continuation, oop chunk)
+{
+    struct heap *heap = census->heap;
+    struct virtual_state state = state_of(&census->states, heap, listed.object);
+    if (state.standing == STANDING_ABSENT)
+        return;
+    struct sighting sighting = sight(heap, listed.object, continuation);
+    sighting.group = containers_group(census->containers, listed.group);
+    g_array_set_size(census->frames, 0);
+    // One that is mounted by now has its frames on a carrier whose stack was read earlier.
+    bool unmounted = state.standing != STANDING_MOUNTED && state.standing != STANDING_PINNED;
+    enum stack_end end =
+        unmounted ? continuation_walk(census->reading, chunk, census->frames, census->copy)
+                  : STACK_NOT_SAMPLED;
+    bool waits = unmounted && state.standing != STANDING_QUEUED;
+    if (waits && census->frames->len == 0 && end == STACK_COMPLETE)
+        end = STACK_NOT_SAMPLED;
+    sighting.stack = walked_stack(census, end);
+    if (waits)
+        describe_wait(heap, &sighting, state);
+    g_array_append_val(census->sightings, sighting);
+}
+
+static void list_slice(struct census *census)
+{
+    if (census->listing_epoch) {
+        census->vain_listings++;
+        census->slice_bits = MIN(census->slice_bits + 1, MAX_SLICE_BITS);
+    }
+    // Counted with its bits reversed, a position stays valid when the slices are halved.
+    struct slice slice = {.bits = census->slice_bits};
+    for (unsigned bit = 0; bit < slice.bits; bit++)
+        slice.low |= (census->slice_position >> (MAX_SLICE_BITS - 1 - bit) & 1) << bit;
+    containers_list(census->containers, slice, census->listing);
+    census->listing_epoch = census->heap->epoch;
+    census->done = 0;
+}
+
+static void sight_batch(void *context, G_GNUC_UNUSED unsigned attempt)
+{
+    struct census *census = context;
+    struct heap *heap = census->heap;
+    g_array_set_size(census->sightings, 0);
+    if (census->listing_epoch != heap->epoch)
+        list_slice(census);
+    guint first = census->done;
+    guint count = MIN(census->listing->len - first, BATCH_THREADS);
+    if (count == 0)
+        return;
+    oop continuations[BATCH_THREADS];
+    oop chunks[BATCH_THREADS];
+    const struct listed *batch = &g_array_index(census->listing, struct listed, first);
+    heap_prefetch(heap, &batch->object, count, sizeof *batch);
+    for (guint i = 0; i < count; i++)
+        continuations[i] = continuation_of(heap, batch[i].object);
+    heap_prefetch(heap, continuations, count, sizeof(oop));
+    for (guint i = 0; i < count; i++)
+        chunks[i] = heap_ref(heap, continuations[i], "tail");
+    heap_prefetch(heap, chunks, count, sizeof(oop));
+    for (guint i = 0; i < count && !heap_raced(heap); i++) {
+        struct listed listed = g_array_index(census->listing, struct listed, first + i);
+        if (continuations[i])
+            sight_listed(census, listed, continuations[i], chunks[i]);
+        containers_list_scopes(census->containers, listed.object, census->listing);
+    }
+    census->done += count;
+}
+
+static void add_thread(struct reading *reading, const struct sighting *sighting)
+{
+    struct java_thread *added = reading_add_thread(reading, sighting->id);
+    struct thread *thread = added->thread;
+    added->object = sighting->object;
+    added->epoch = reading->heap->epoch;
+    added->pause = sighting->pause;
+    thread->is_virtual = thread->daemon = true;
+    thread->name = sighting->name ?: vm_intern(reading->vm, "");
+    thread->unnamed = !*thread->name;
+    thread->state = sighting->state;
+    thread->stack = sighting->stack;
+    thread->task = sighting->task;
+    thread->group = sighting->group;
+    thread->pin = sighting->pinning.pin;
+    thread->pin_frame = sighting->pinning.frame;
+    if (sighting->carrier) {
+        struct java_thread *carrier = reading_thread(reading, sighting->carrier - 1);
+        thread->carrier = carrier->thread;
+        added->platform = carrier->platform;
+        carrier->pause = PAUSE_NONE;
+    }
+}
+
+static void add_sightings(struct census *census)
+{
+    FOR_EACH_VALUE (const struct sighting, sighting, census->sightings) {
+        struct java_thread *known = reading_find_id(census->reading, sighting->id);
+        if (known)
+            known->thread->group = sighting->group;
+        else
+            add_thread(census->reading, sighting);
+    }
+}
+
+static bool read_listed(struct census *census)
+{
+    while (census->slice_position < 1U << MAX_SLICE_BITS) {
+        if (census->vain_listings > MAX_VAIN_LISTINGS ||
+            census->reading->threads->len >= MAX_THREADS ||
+            !heap_read_unit(census->heap, sight_batch, census))
+            return false;
+        add_sightings(census);
+        if (census->done == census->listing->len) {
+            census->slice_position += 1U << (MAX_SLICE_BITS - census->slice_bits);
+            census->listing_epoch = census->vain_listings = 0;
+        }
+    }
+    return true;
+}
+
+static void note_untracked(struct census *census)
+{
+    int64_t untracked = containers_untracked(census->containers);
+    if (untracked == 0)
+        return;
+    g_autofree char *note = g_strdup_printf(
+        "%" G_GINT64_FORMAT " virtual %s started outside any executor, and with "
+        "-Djdk.trackAllThreads=false the JVM keeps no list of those: they are seen only while "
+        "on a carrier",
+        untracked, untracked == 1 ? "thread was" : "threads were");
+    reading_note(census->reading, note);
+}
+
+static const char *take_census(struct census *census)
+{
+    struct landmarks *landmarks = census->reading->landmarks;
+    const struct vm *vm = census->heap->vm;
+    const char *outrun = "the collector left no time to read all the virtual threads";
+    if (!heap_read_unit(census->heap, sight_all_mounted, census))
+        return outrun;
+    if (!census->in_use)
+        return NULL;
+    if (!landmarks->containers)
+        landmarks->containers =
+            classes_child(census->heap->classes, vm_static(vm, vm->object_class),
+                          "jdk/internal/vm/ThreadContainers");
+    add_sightings(census);
+    if (!census->known_layout ||
+        (landmarks->containers &&
+         !klass_own_field(census->heap->classes, landmarks->containers, "CONTAINER_REGISTRY")))
+        return "this JVM keeps its virtual threads in an unknown way";
+    if (!read_listed(census))
+        return outrun;
+    note_untracked(census);
+    return NULL;
+}
+
+static struct klass *find_class(const struct reading *reading)
+{
+    struct classes *classes = reading->heap->classes;
+    const struct klass *base = classes_child(
+        classes, vm_static(reading->vm, reading->vm->thread_class), "java/lang/BaseVirtualThread");
+    return base ? classes_child(classes, base->address, "java/lang/VirtualThread") : NULL;
+}
+
+void virtual_threads_read(struct reading *reading)
+{
+    if (reading->vm->mounted_object.present && !reading->landmarks->virtual_thread)
+        reading->landmarks->virtual_thread = find_class(reading);
+    if (!reading->landmarks->virtual_thread)
+        return;
+    struct census census = {
+        .reading = reading,
+        .heap = reading->heap,
+        .containers = containers_new(reading),
+        .sightings = ARRAY_OF(struct sighting),
+        .frames = ARRAY_OF(struct activation),
+        .copy = g_byte_array_new(),
+        .listing = ARRAY_OF(struct listed),
+    };
+    const char *unread = take_census(&census);
+    reading->snapshot->incomplete = reading->snapshot->incomplete ?: unread;
+    g_array_unref(census.listing);
+    g_byte_array_unref(census.copy);
+    g_array_unref(census.frames);
+    g_array_unref(census.sightings);
+    containers_free(census.containers);
+}
