@@ -21,6 +21,10 @@ final class Virtual {
         return thread.getState() != Thread.State.RUNNABLE;
     }
 
+    static void awaitRest(Thread thread) {
+        Sample.await(thread.getName(), () -> rests(thread));
+    }
+
     static boolean isIn(Thread thread, String classAndMethod) {
         for (StackTraceElement frame : thread.getStackTrace()) {
             if ((frame.getClassName() + "." + frame.getMethodName()).endsWith(classAndMethod)) {
