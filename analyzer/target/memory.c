@@ -22,6 +22,7 @@ struct page {
 };
 
 struct memory {
+    struct memory_recent recent; /* first, for memory_uint() */
     struct target *target;
     uint8_t *bytes;
     unsigned count;
@@ -56,6 +57,7 @@ void memory_forget(struct memory *memory)
     for (unsigned i = 0; i < memory->count; i++)
         memory->buckets[memory->pages[i].bucket] = 0;
     memory->count = 0;
+    memory->recent = (struct memory_recent){0};
 }
 
 static remote_addr page_of(remote_addr address)
@@ -119,7 +121,10 @@ static const uint8_t *bytes_at(struct memory *memory, remote_addr address)
     memory->pages[position].used = true;
     if (!memory->pages[position].readable)
         return NULL;
-    return memory->bytes + position * PAGE_BYTES + (address - wanted);
+    const uint8_t *bytes = memory->bytes + position * PAGE_BYTES;
+    memory->recent.pages[address / PAGE_BYTES % MEMORY_RECENT_PAGES] =
+        (struct memory_page){wanted, bytes};
+    return bytes + (address - wanted);
 }
 
 bool memory_read(struct memory *memory, remote_addr address, void *buffer, size_t length)
@@ -136,19 +141,6 @@ bool memory_read(struct memory *memory, remote_addr address, void *buffer, size_
         done += part;
     }
     return true;
-}
-
-uint64_t memory_uint(struct memory *memory, remote_addr address, size_t width)
-{
-    uint64_t value = 0;
-    const uint8_t *bytes =
-        address % PAGE_BYTES <= PAGE_BYTES - sizeof value ? bytes_at(memory, address) : NULL;
-    if (!bytes) {
-        memory_read(memory, address, &value, MIN(width, sizeof value));
-        return value;
-    }
-    memcpy(&value, bytes, sizeof value);
-    return width >= sizeof value ? value : value & ((UINT64_C(1) << 8 * width) - 1);
 }
 
 unsigned memory_faults(const struct memory *memory)
@@ -176,6 +168,8 @@ const char *memory_string(struct memory *memory, remote_addr address, char *buff
 
 void memory_prefetch(struct memory *memory, const GArray *addresses)
 {
+    if (memory->count + MIN(addresses->len, BATCH_PAGES) > MAX_CACHE_PAGES && !memory->raced)
+        memory_forget(memory);
     unsigned first = memory->count;
     FOR_EACH_VALUE (const remote_addr, address, addresses) {
         uint16_t *bucket = bucket_of(memory, page_of(*address));
@@ -193,6 +187,7 @@ void memory_prefetch(struct memory *memory, const GArray *addresses)
 GArray *memory_take_used_pages(struct memory *memory)
 {
     GArray *used = ARRAY_OF(remote_addr);
+    memory->recent = (struct memory_recent){0};
     for (unsigned i = 0; i < memory->count; i++) {
         if (memory->pages[i].used)
             g_array_append_val(used, memory->pages[i].address);

@@ -1,6 +1,8 @@
 /* A bounded page cache over a target's memory. */
 #pragma once
 
+#include <string.h>
+
 #include "target/target.h"
 
 /** A value whose change means that everything read since the watch began may be stale. */
@@ -12,6 +14,15 @@ struct memory_watch {
 
 enum {
     MEMORY_WATCHES = 2,
+    MEMORY_RECENT_PAGES = 128,
+};
+
+/* Private: the pages last read, by their number, so that most reads need no call. */
+struct memory_recent {
+    struct memory_page {
+        remote_addr address;
+        const uint8_t *bytes;
+    } pages[MEMORY_RECENT_PAGES];
 };
 
 struct memory;
@@ -24,7 +35,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, memory_free)
 bool memory_read(struct memory *memory, remote_addr address, void *buffer, size_t length);
 
 /** An unsigned value of 1 to 8 bytes. An unreadable one is 0, and counts as a fault. */
-uint64_t memory_uint(struct memory *memory, remote_addr address, size_t width);
+static inline uint64_t memory_uint(struct memory *memory, remote_addr address, size_t width)
+{
+    const struct memory_page *page =
+        &((const struct memory_recent *)memory)->pages[address / PAGE_BYTES % MEMORY_RECENT_PAGES];
+    uint64_t value = 0;
+    if (address - page->address <= PAGE_BYTES - sizeof value && page->bytes)
+        memcpy(&value, page->bytes + (address - page->address), sizeof value);
+    else
+        memory_read(memory, address, &value, MIN(width, sizeof value));
+    return width >= sizeof value ? value : value & ((UINT64_C(1) << 8 * width) - 1);
+}
 
 static inline uint64_t memory_word(struct memory *memory, remote_addr address)
 {

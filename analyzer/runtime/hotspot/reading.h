@@ -25,6 +25,7 @@ struct java_thread {
 /** What is kept from one sample to the next, about classes that are never unloaded. */
 struct landmarks {
     struct klass *virtual_thread;
+    uint32_t continuation_offset; /* of its field cont, which shadows one of Thread */
     struct klass *containers;
 };
 

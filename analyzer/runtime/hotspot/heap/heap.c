@@ -59,6 +59,7 @@ struct heap *heap_new(const struct vm *vm, struct classes *classes, const struct
     struct heap *heap = g_new0(struct heap, 1);
     heap->vm = vm;
     heap->classes = classes;
+    heap->empty_name = names_string(vm->names, "");
     heap->memory = memory_new(vm->target);
     heap->unreadable = read_encoding(heap);
     if (!heap->unreadable)
@@ -105,6 +106,8 @@ static bool start_epoch(struct heap *heap, int64_t deadline_ns)
     if (heap->forwarding)
         forwarding_restart(heap->forwarding);
     heap->epoch++;
+    heap->last_object = 0;
+    heap->last_class = NULL;
     heap->watching = true;
     return true;
 }
@@ -166,7 +169,7 @@ oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle)
     return heap_load_root(heap, is_handle ? memory_word(heap->memory, field) : field, WORD_BYTES);
 }
 
-struct klass *heap_class(struct heap *heap, oop object)
+static struct klass *read_class(struct heap *heap, oop object)
 {
     if (!object || object % WORD_BYTES)
         return NULL;
@@ -176,6 +179,15 @@ struct klass *heap_class(struct heap *heap, oop object)
     if (stored && heap->class_bytes != WORD_BYTES)
         stored = heap->class_base + (stored << heap->class_shift);
     return stored ? classes_at(heap->classes, stored) : NULL;
+}
+
+struct klass *heap_class(struct heap *heap, oop object)
+{
+    if (object != heap->last_object) {
+        heap->last_class = read_class(heap, object);
+        heap->last_object = object;
+    }
+    return heap->last_class;
 }
 
 const char *heap_type(struct heap *heap, oop object)
@@ -288,6 +300,8 @@ const char *heap_name(struct heap *heap, oop string)
     size_t width = klass->element_shift || heap_int(heap, string, "coder", 0) ? 2 : 1;
     size_t count = ((size_t)heap_length(heap, array) << klass->element_shift) / width;
     count = MIN(count, MAX_NAME_CHARS);
+    if (count == 0)
+        return heap->empty_name;
     gunichar2 units[MAX_NAME_CHARS];
     if (!memory_read(heap->memory, array + klass->bytes, units, count * width))
         return NULL;

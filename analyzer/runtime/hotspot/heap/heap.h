@@ -20,6 +20,9 @@ struct heap {
     /* Private. */
     struct memory_watch watches[MEMORY_WATCHES];
     bool watching;
+    const char *empty_name;
+    oop last_object; /* fields are mostly read several at a time */
+    struct klass *last_class;
     remote_addr oop_base;
     unsigned oop_shift;
     remote_addr class_base;

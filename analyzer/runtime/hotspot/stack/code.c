@@ -13,6 +13,7 @@ enum {
     MAX_SEGMENT_HOPS = 4096,
     MAX_FRAME_WORDS = 1 << 20,
     MAX_BCI = 0xffff,
+    RECENT_SITES = 1024,
 };
 
 struct code_heap {
@@ -20,6 +21,14 @@ struct code_heap {
     remote_addr high;
     remote_addr segments;
     unsigned shift;
+};
+
+struct sites {
+    GHashTable *all;
+    struct recent_site {
+        uint64_t key;
+        const struct site *site;
+    } recent[RECENT_SITES];
 };
 
 struct code {
@@ -31,8 +40,8 @@ struct code {
     unsigned heap_count;
     struct code_heap heaps[MAX_CODE_HEAPS];
     GHashTable *methods;
-    GHashTable *sites;
-    GHashTable *interpreted;
+    struct sites compiled;
+    struct sites interpreted;
 };
 
 /* Where the parts of one compiled method are. */
@@ -64,8 +73,8 @@ struct code *code_new(const struct vm *vm, struct classes *classes)
     code->interpreter_bytes = vm_read(vm, vm_static(vm, vm->interpreter), vm->stubs_length);
     code->entry = vm_static(vm, vm->call_stub_return);
     code->methods = address_table_new(g_free);
-    code->sites = address_table_new(g_free);
-    code->interpreted = address_table_new(g_free);
+    code->compiled.all = address_table_new(g_free);
+    code->interpreted.all = address_table_new(g_free);
     if (vm->only_code_heap.present)
         add_heap(code, vm_static(vm, vm->only_code_heap));
     remote_addr list = vm_static(vm, vm->code_heaps);
@@ -80,8 +89,8 @@ void code_free(struct code *code)
 {
     if (!code)
         return;
-    g_hash_table_unref(code->interpreted);
-    g_hash_table_unref(code->sites);
+    g_hash_table_unref(code->interpreted.all);
+    g_hash_table_unref(code->compiled.all);
     g_hash_table_unref(code->methods);
     g_free(code);
 }
@@ -112,11 +121,25 @@ static const struct method *method_at(struct code *code, remote_addr address)
     return method;
 }
 
-static struct site *site_new(struct site head, const struct scope *scopes)
+static const struct site *find_site(struct sites *sites, uint64_t key)
 {
-    struct site *site = g_malloc(sizeof head + head.count * sizeof *scopes);
-    *site = head;
-    for (unsigned i = 0; i < head.count; i++)
+    struct recent_site *recent = &sites->recent[hash_mix(0, key) % RECENT_SITES];
+    if (recent->key != key || !recent->site)
+        *recent = (struct recent_site){key, g_hash_table_lookup(sites->all, as_key(key))};
+    return recent->site;
+}
+
+static const struct site *keep_site(struct sites *sites, uint64_t key, struct site *site)
+{
+    g_hash_table_insert(sites->all, as_key(key), site);
+    return site;
+}
+
+static struct site *site_new(const struct site *head, const struct scope *scopes)
+{
+    struct site *site = g_malloc(sizeof *head + head->count * sizeof *scopes);
+    *site = *head;
+    for (unsigned i = 0; i < head->count; i++)
         site->scopes[i] = scopes[i];
     return site;
 }
@@ -126,7 +149,7 @@ const struct site *code_interpreted_site(struct code *code, remote_addr address,
 {
     // A pointer into the bytecodes is key enough; JDK 8 turns it into an index during a full GC.
     uint64_t key = bytecode > MAX_BCI ? bytecode : address ^ bytecode << 48;
-    struct site *site = g_hash_table_lookup(code->interpreted, as_key(key));
+    const struct site *site = find_site(&code->interpreted, key);
     if (site && site->scopes[0].method->address == address)
         return site;
     const struct method *method = method_at(code, address);
@@ -137,13 +160,12 @@ const struct site *code_interpreted_site(struct code *code, remote_addr address,
         bci = 0;
         key = address;
     }
-    site = g_hash_table_lookup(code->interpreted, as_key(key));
+    site = find_site(&code->interpreted, key);
     if (site)
         return site;
     struct scope scope = {.frame = method_frame(code->vm, method, (int)bci), .method = method};
-    site = site_new((struct site){.kind = SITE_INTERPRETED, .count = 1}, &scope);
-    g_hash_table_insert(code->interpreted, as_key(key), site);
-    return site;
+    return keep_site(&code->interpreted, key,
+                     site_new(&(struct site){.kind = SITE_INTERPRETED, .count = 1}, &scope));
 }
 
 static const struct code_heap *heap_of(const struct code *code, remote_addr pc)
@@ -246,29 +268,29 @@ static bool is_deopt_handler(const struct vm *vm, remote_addr blob, remote_addr 
            pc == part_of(vm, blob, vm->code_deopt_mh_begin, blob, vm->code_deopt_mh_offset);
 }
 
-static struct site *compiled_site(struct code *code, struct site head, remote_addr blob,
+static struct site *compiled_site(struct code *code, struct site *head, remote_addr blob,
                                   remote_addr pc, bool exact)
 {
     const struct vm *vm = code->vm;
     if (is_deopt_handler(vm, blob, pc)) {
-        head.kind = SITE_DEOPTIMISED;
-        head.data_offset = (int32_t)vm_read(vm, blob, vm->code_original_pc);
+        head->kind = SITE_DEOPTIMISED;
+        head->data_offset = (int32_t)vm_read(vm, blob, vm->code_original_pc);
         return site_new(head, NULL);
     }
     struct scope scopes[MAX_INLINE_DEPTH];
     struct compiled parts = parts_of(vm, blob);
     const struct method *method = method_at(code, vm_read(vm, blob, vm->code_method));
     if (method && !method->is_native)
-        head.count = read_scopes(code, &parts, find_scope(vm, &parts, pc, exact), scopes);
-    if (method && head.count == 0 && (method->is_native || !exact))
-        scopes[head.count++] = (struct scope){method_frame(vm, method, 0), method, 0, false};
-    head.kind = head.count ? SITE_COMPILED : SITE_UNKNOWN;
-    head.enters_continuation =
+        head->count = read_scopes(code, &parts, find_scope(vm, &parts, pc, exact), scopes);
+    if (method && head->count == 0 && (method->is_native || !exact))
+        scopes[head->count++] = (struct scope){method_frame(vm, method, 0), method, 0, false};
+    head->kind = head->count ? SITE_COMPILED : SITE_UNKNOWN;
+    head->enters_continuation =
         method && strcmp(method->function, "jdk.internal.vm.Continuation.enterSpecial") == 0;
-    head.in_prologue =
+    head->in_prologue =
         (int64_t)(pc - parts.start) <
         sign_extend(vm_read(vm, blob, vm->blob_frame_complete), vm->blob_frame_complete.width);
-    head.constants =
+    head->constants =
         blob + vm_read(vm, blob,
                        vm->code_oops_offset.present ? vm->code_oops_offset : vm->blob_data_offset);
     return site_new(head, scopes);
@@ -283,7 +305,7 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
     uint64_t words = vm_read(vm, blob, vm->blob_frame_words);
     struct site head = {.frame_bytes = words < MAX_FRAME_WORDS ? (uint32_t)words * WORD_BYTES : 0};
     if (kind && vm->nmethod_kind ? kind == vm->nmethod_kind : g_str_has_suffix(name, "nmethod"))
-        return compiled_site(code, head, blob, pc, exact);
+        return compiled_site(code, &head, blob, pc, exact);
     if (kind && kind == vm->upcall_kind && vm->upcall_data.present) {
         head.kind = SITE_UPCALL;
         head.data_offset = (int64_t)(vm_read(vm, blob, vm->upcall_data) + vm->upcall_anchor.at);
@@ -292,7 +314,7 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
     } else if (strstr(name, "continuation")) {
         head.kind = SITE_RETURN_BARRIER;
     }
-    return site_new(head, NULL);
+    return site_new(&head, NULL);
 }
 
 const struct site *code_site(struct code *code, remote_addr pc, bool exact)
@@ -301,12 +323,11 @@ const struct site *code_site(struct code *code, remote_addr pc, bool exact)
     const struct code_heap *heap = heap_of(code, pc);
     if (!heap)
         return &unknown;
-    gpointer key = as_key(exact ? pc : pc | INEXACT);
-    struct site *site = g_hash_table_lookup(code->sites, key);
+    uint64_t key = exact ? pc : pc | INEXACT;
+    const struct site *site = find_site(&code->compiled, key);
     if (site)
         return site;
     remote_addr blob = blob_of(code->vm, heap, pc);
-    site = blob ? blob_site(code, blob, pc, exact) : site_new(unknown, NULL);
-    g_hash_table_insert(code->sites, key, site);
-    return site;
+    return keep_site(&code->compiled, key,
+                     blob ? blob_site(code, blob, pc, exact) : site_new(&unknown, NULL));
 }

@@ -35,7 +35,8 @@ struct unit {
 const struct stack *threads_stack(struct reading *reading, const struct activation *frames,
                                   unsigned count, enum stack_end end, bool is_virtual)
 {
-    g_ptr_array_set_size(reading->frames, MAX(MAX_STACK_DEPTH, (int)reading->frames->len));
+    if (reading->frames->len < MAX_STACK_DEPTH)
+        g_ptr_array_set_size(reading->frames, MAX_STACK_DEPTH);
     const struct frame **out = (const struct frame **)reading->frames->pdata;
     unsigned depth = 0;
     for (const struct activation *frame = frames; frame != frames + count; frame++) {

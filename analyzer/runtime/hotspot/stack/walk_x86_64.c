@@ -14,6 +14,7 @@ enum {
     SLOT_MONITORS = -9,
 
     RBP_NUMBER = 10,
+    PENDING_FRAMES = 64,
     MAX_MONITORS = 256,
     MAX_SCANNED_WORDS = 96,
     /* A ContinuationEntry and the frames' stack arguments lie above the return barrier. */
@@ -33,7 +34,8 @@ struct walker {
     struct walk *walk;
     const struct vm *vm;
     struct registers at;
-    unsigned first_frame;
+    struct activation *pending; /* growing the array for each frame would cost more than the walk */
+    unsigned pending_count;
     bool in_chunk;
     bool inexact;
     remote_addr bytecode; /* a register that may be ahead of the innermost frame's slot */
@@ -75,12 +77,23 @@ static struct registers returning_to(const struct walk *walk, remote_addr sp)
     return (struct registers){word_at(walk, words_from(sp, -1)), sp, sp, word_at(walk, link), link};
 }
 
+static void flush(struct walker *walker)
+{
+    g_array_append_vals(walker->walk->frames, walker->pending, walker->pending_count);
+    walker->pending_count = 0;
+}
+
+/* The position in walk->frames that the next frame will have. */
+static unsigned next_position(const struct walker *walker)
+{
+    return walker->walk->frames->len + walker->pending_count;
+}
+
 static void record(struct walker *walker, const struct site *site, remote_addr base)
 {
-    GArray *frames = walker->walk->frames;
-    g_array_set_size(frames, frames->len + 1);
-    g_array_index(frames, struct activation, frames->len - 1) =
-        (struct activation){site, base, walker->at.link};
+    if (walker->pending_count == PENDING_FRAMES)
+        flush(walker);
+    walker->pending[walker->pending_count++] = (struct activation){site, base, walker->at.link};
 }
 
 static struct registers registers_of(const struct walk *walk, struct anchor anchor)
@@ -100,7 +113,7 @@ static enum step step_to_anchor(struct walker *walker, remote_addr address)
                             word_at(walk, address + vm->anchor_fp.at)};
     walker->at = registers_of(walk, anchor);
     if (anchor.sp && !walk->native_caller)
-        walk->native_caller = walk->frames->len;
+        walk->native_caller = next_position(walker);
     return anchor.sp ? STEP_ON : STEP_BOTTOM;
 }
 
@@ -130,13 +143,14 @@ static enum step step_interpreted(struct walker *walker)
     return STEP_ON;
 }
 
-static void start_carrier(struct walk *walk, bool partly_frozen)
+static void start_carrier(const struct walker *walker, bool partly_frozen)
 {
+    struct walk *walk = walker->walk;
     if (walk->mounted)
         return;
     walk->mounted = true;
     walk->partly_frozen = partly_frozen;
-    walk->carrier_frame = walk->frames->len;
+    walk->carrier_frame = next_position(walker);
 }
 
 /* Few JDKs export where the continuation was entered, so look for the frame that entered it. */
@@ -152,7 +166,7 @@ static enum step step_over_barrier(struct walker *walker)
             site = code_site(walk->code, word_at(walk, at.sp + (uint64_t)site->data_offset), true);
         if (site && site->count &&
             strcmp(site->scopes[0].frame->function, "jdk.internal.vm.Continuation.run") == 0) {
-            start_carrier(walk, true);
+            start_carrier(walker, true);
             walker->at = at;
             return STEP_ON;
         }
@@ -174,7 +188,7 @@ static enum step step_compiled(struct walker *walker)
     if ((site->kind != SITE_COMPILED && site->kind != SITE_STUB) || site->in_prologue)
         return STEP_LOST;
     if (site->enters_continuation)
-        start_carrier(walk, false);
+        start_carrier(walker, false);
     else if (site->kind == SITE_COMPILED)
         record(walker, site, sp);
     walker->at = returning_to(walk, sp + site->frame_bytes);
@@ -194,24 +208,32 @@ static enum step step(struct walker *walker)
     return step_to_anchor(walker, wrapper + walker->vm->wrapper_anchor.at);
 }
 
+static enum stack_end step_to_end(struct walker *walker)
+{
+    for (unsigned first = next_position(walker); next_position(walker) - first < MAX_STACK_DEPTH;) {
+        remote_addr sp = walker->at.sp;
+        enum step result = step(walker);
+        if (result == STEP_BOTTOM)
+            return STACK_COMPLETE;
+        if (result == STEP_LOST || walker->at.sp <= sp)
+            return STACK_BROKEN;
+        walker->inexact = false;
+        walker->bytecode = 0;
+    }
+    return STACK_TOO_DEEP;
+}
+
 static enum stack_end run(struct walker walker)
 {
     struct walk *walk = walker.walk;
+    struct activation pending[PENDING_FRAMES];
     walker.vm = code_vm(walk->code);
-    walker.first_frame = walk->frames->len;
+    walker.pending = pending;
     walk->mounted = walk->partly_frozen = false;
     walk->native_caller = 0;
-    while (walk->frames->len - walker.first_frame < MAX_STACK_DEPTH) {
-        remote_addr sp = walker.at.sp;
-        enum step result = step(&walker);
-        if (result == STEP_BOTTOM)
-            return STACK_COMPLETE;
-        if (result == STEP_LOST || walker.at.sp <= sp)
-            return STACK_BROKEN;
-        walker.inexact = false;
-        walker.bytecode = 0;
-    }
-    return STACK_TOO_DEEP;
+    enum stack_end end = step_to_end(&walker);
+    flush(&walker);
+    return end;
 }
 
 enum stack_end walk_from_anchor(struct walk *walk, struct anchor anchor)

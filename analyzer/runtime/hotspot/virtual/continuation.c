@@ -9,14 +9,12 @@ struct extent {
     size_t bytes;
 };
 
-oop continuation_of(struct heap *heap, oop thread)
+oop continuation_of(const struct reading *reading, oop thread)
 {
-    struct klass *klass = heap_class(heap, thread);
-    if (!klass || !(klass->traits & TRAIT(IS_VIRTUAL_THREAD)))
+    struct heap *heap = reading->heap;
+    if (!heap_is(heap, thread, IS_VIRTUAL_THREAD))
         return 0;
-    // Thread has a field of this name too.
-    const struct field *field = klass_own_field(heap->classes, klass, "cont");
-    return field ? heap_load(heap, thread + field->offset) : 0;
+    return heap_load(heap, thread + reading->landmarks->continuation_offset);
 }
 
 /* The frames lie right behind the chunk's fields, and its sp and bottom count words from there. */

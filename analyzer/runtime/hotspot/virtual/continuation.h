@@ -4,7 +4,7 @@
 #include "runtime/hotspot/reading.h"
 
 /** A VirtualThread's Continuation, whose tail is the innermost chunk; 0 for any other object. */
-oop continuation_of(struct heap *heap, oop thread);
+oop continuation_of(const struct reading *reading, oop thread);
 
 /** Appends the frames (struct activation) of @chunk and its parents. @copy is scratch space. */
 enum stack_end continuation_walk(struct reading *reading, oop chunk, GArray *frames,

@@ -107,7 +107,7 @@ static void sight_mounted(struct census *census, const struct java_thread *carri
     if (!heap_is(heap, thread, IS_VIRTUAL_THREAD))
         return;
     enum standing standing = state_of(&census->states, heap, thread).standing;
-    oop continuation = continuation_of(heap, thread);
+    oop continuation = continuation_of(census->reading, thread);
     struct sighting sighting = sight(heap, thread, continuation);
     sighting.carrier = carrier->thread->index + 1;
     sighting.stack = mounted_stack(census, platform, continuation);
@@ -203,7 +203,7 @@ static void sight_batch(void *context, G_GNUC_UNUSED unsigned attempt)
     const struct listed *batch = &g_array_index(census->listing, struct listed, first);
     heap_prefetch(heap, &batch->object, count, sizeof *batch);
     for (guint i = 0; i < count; i++)
-        continuations[i] = continuation_of(heap, batch[i].object);
+        continuations[i] = continuation_of(census->reading, batch[i].object);
     heap_prefetch(heap, continuations, count, sizeof(oop));
     for (guint i = 0; i < count; i++)
         chunks[i] = heap_ref(heap, continuations[i], "tail");
@@ -317,8 +317,12 @@ void virtual_threads_read(struct reading *reading)
 {
     if (reading->vm->mounted_object.present && !reading->landmarks->virtual_thread)
         reading->landmarks->virtual_thread = find_class(reading);
-    if (!reading->landmarks->virtual_thread)
+    struct klass *klass = reading->landmarks->virtual_thread;
+    const struct field *field =
+        klass ? klass_own_field(reading->heap->classes, klass, "cont") : NULL;
+    if (!field)
         return;
+    reading->landmarks->continuation_offset = field->offset;
     struct census census = {
         .reading = reading,
         .heap = reading->heap,
