@@ -6,6 +6,7 @@
 struct classifier {
     const struct catalog *catalog;
     struct pattern_index *frames;
+    struct pattern_index *native_frames;
     struct pattern_index *loops;
     GHashTable *by_frame; /* struct frame_kind */
     GHashTable *by_stack; /* struct traits */
@@ -27,11 +28,16 @@ static void frame_kind_free(void *pointer)
 struct classifier *classifier_new(const struct catalog *catalog)
 {
     struct classifier *classifier = g_new(struct classifier, 1);
-    *classifier =
-        (struct classifier){catalog, pattern_index_new(), pattern_index_new(),
-                            address_table_new(frame_kind_free), address_table_new(g_free)};
+    *classifier = (struct classifier){catalog,
+                                      pattern_index_new(),
+                                      pattern_index_new(),
+                                      pattern_index_new(),
+                                      address_table_new(frame_kind_free),
+                                      address_table_new(g_free)};
     FOR_EACH (const struct frame_entry, entry, catalog->frames)
         pattern_index_add(classifier->frames, entry->match, entry);
+    FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
+        pattern_index_add(classifier->native_frames, entry->match, entry);
     FOR_EACH (const struct executor_entry, entry, catalog->executors)
         pattern_index_add(classifier->loops, entry->loop, entry);
     return classifier;
@@ -42,6 +48,7 @@ void classifier_free(struct classifier *classifier)
     if (!classifier)
         return;
     pattern_index_free(classifier->frames);
+    pattern_index_free(classifier->native_frames);
     pattern_index_free(classifier->loops);
     g_hash_table_unref(classifier->by_frame);
     g_hash_table_unref(classifier->by_stack);
@@ -75,6 +82,10 @@ static const struct frame_kind *kind_of(struct classifier *classifier, const str
     kind = g_new0(struct frame_kind, 1);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     pattern_index_find(classifier->frames, frame->function, entries);
+    if (frame->module) {
+        pattern_index_find(classifier->native_frames, frame->function, entries);
+        pattern_index_find(classifier->native_frames, frame->module, entries);
+    }
     kind->entries = entries->len ? g_steal_pointer(&entries) : NULL;
     kind->loop_kind = loop_kind_of(classifier, frame->function);
     kind->library = catalog_is_library_frame(classifier->catalog, frame);
@@ -97,7 +108,7 @@ static struct tag_set tags_at(const struct frame_kind *kind, const struct stack 
 static bool is_momentary(unsigned tag)
 {
     return tag == TAG_FUTURE_WAIT || tag == TAG_LOCK_WAIT || tag == TAG_QUEUE_TAKE ||
-           tag == TAG_FRAGILE_MAP || tag == TAG_SLEEP;
+           tag == TAG_FRAGILE_MAP || tag == TAG_SLEEP || tag == TAG_PARKED;
 }
 
 static void add_tags(struct traits *traits, const struct tag_set *tags)
@@ -111,6 +122,14 @@ static void add_tags(struct traits *traits, const struct tag_set *tags)
     }
 }
 
+/* Without line information, code that was inlined into a library's template goes by that name. */
+static bool is_own(const struct frame *frame, const struct frame_kind *kind,
+                   const struct tag_set *tags)
+{
+    return !tag_set_has(tags, TAG_PLUMBING) &&
+           (!kind->library || (!frame->file && tag_set_has(tags, TAG_INLINES_TASK)));
+}
+
 static void derive_traits(struct classifier *classifier, const struct stack *stack,
                           struct traits *traits)
 {
@@ -119,13 +138,18 @@ static void derive_traits(struct classifier *classifier, const struct stack *sta
         const struct frame *frame = stack->frames[at];
         const struct frame_kind *kind = kind_of(classifier, frame);
         struct tag_set tags = tags_at(kind, stack, at);
+        bool own = is_own(frame, kind, &tags);
+        if (tag_set_has(&tags, TAG_DISPATCHER) && !traits->own)
+            tag_set_add(&tags, TAG_IDLE);
+        if (own || tag_set_has(&tags, TAG_DISPATCHER))
+            traits->entry = frame;
         add_tags(traits, &tags);
         traits->loop_kind = traits->loop_kind ?: kind->loop_kind;
         if (tag_set_has(&tags, TAG_CONNECTION_WAIT) && !traits->lease)
             traits->lease = frame;
         if (!first_tagged && kind->entries && !tag_set_has(&tags, TAG_PLUMBING))
             first_tagged = frame;
-        if (kind->library || tag_set_has(&tags, TAG_PLUMBING)) {
+        if (!own) {
             traits->call = traits->own ? traits->call : frame;
             continue;
         }
@@ -155,9 +179,12 @@ static bool waits_for(const struct thread *thread, enum wait_kind kind)
     return thread->wait && thread->wait->kind == kind;
 }
 
-static bool is_waiting(const struct thread *thread)
+/* A debugger's dump shows no states, so there the frames must tell. */
+static bool is_waiting(const struct member *member)
 {
-    return thread->wait || thread->state >= THREAD_BLOCKED;
+    const struct thread *thread = member->thread;
+    return thread->wait || thread->state >= THREAD_BLOCKED ||
+           (thread->state == THREAD_UNKNOWN && member_has_tag(member, TAG_PARKED));
 }
 
 /* ACTIVITY_WAITING stands for every wait that says no more of itself. */
@@ -170,7 +197,7 @@ static enum activity activity_in_task(const struct member *member)
     if (waits_for(thread, WAIT_SOCKET) || waits_for(thread, WAIT_PIPE) ||
         waits_for(thread, WAIT_DISK) || member_has_tag(member, TAG_IO))
         return ACTIVITY_IO;
-    if (!is_waiting(thread) || thread->global_lock != GLOBAL_LOCK_NONE)
+    if (!is_waiting(member) || thread->global_lock != GLOBAL_LOCK_NONE)
         return member->standing ? ACTIVITY_WAITING : ACTIVITY_RUNNING;
     if (member_has_tag(member, TAG_CONNECTION_WAIT) || waits_for(thread, WAIT_RESOURCE))
         return ACTIVITY_CONNECTION;
@@ -212,8 +239,34 @@ static enum activity activity_of(const struct member *member)
         return ACTIVITY_IDLE;
     enum activity activity = activity_in_task(member);
     bool in_task = thread->executor || thread->is_virtual || member->traits->loop_kind ||
-                   member_has_tag(member, TAG_REQUEST) || member_has_tag(member, TAG_EVENT_LOOP);
+                   member_has_tag(member, TAG_DISPATCHER) || member_has_tag(member, TAG_REQUEST) ||
+                   member_has_tag(member, TAG_EVENT_LOOP);
     return !in_task && could_await_work(member, activity) ? ACTIVITY_IDLE : activity;
+}
+
+/*
+ * Workers that share a channel or a listening socket take turns under a lock. Where the lock names
+ * no owner, the one whose turn it is shows by waiting for work in the same function.
+ */
+static void find_followers(struct diagnosis *diagnosis)
+{
+    g_autoptr(GHashTable) leaders = address_table_new(NULL);
+    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
+        const struct member *member = member_of(diagnosis, thread);
+        if (member->standing && member->traits->own && member->traits->own->module)
+            g_hash_table_add(leaders, (gpointer)member->traits->own->function);
+    }
+    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
+        struct member *member = member_of(diagnosis, thread);
+        if (member->activity != ACTIVITY_LOCK || !member->traits->own ||
+            !g_hash_table_contains(leaders, member->traits->own->function))
+            continue;
+        const GArray *edges = thread->wait ? thread->wait->edges : NULL;
+        const struct thread *holder =
+            edges && edges->len ? g_array_index(edges, struct wait_edge, 0).thread : NULL;
+        if (holder ? member_of(diagnosis, holder)->standing : !(edges && thread->wait->owner_died))
+            member->activity = ACTIVITY_IDLE;
+    }
 }
 
 void classify_members(struct classifier *classifier, struct diagnosis *diagnosis)
@@ -228,9 +281,10 @@ void classify_members(struct classifier *classifier, struct diagnosis *diagnosis
                            thread->state != THREAD_BLOCKED &&
                            (member_has_tag(member, TAG_EXPECTED_WAIT) ||
                             (member_has_tag(member, TAG_QUEUE_TAKE) &&
-                             !member_has_tag(member, TAG_FUTURE_WAIT) && is_waiting(thread)));
+                             !member_has_tag(member, TAG_FUTURE_WAIT) && is_waiting(member)));
         member->activity = activity_of(member);
     }
+    find_followers(diagnosis);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         if (!thread->carrier)
             continue;

@@ -62,17 +62,27 @@ static struct family *family_named(struct grouper *grouper, const struct family 
     return family;
 }
 
-/* The outermost frame of the application; failing that, the outermost one past the start-up code.
- */
-static const struct frame *entry_frame(const struct catalog *catalog, const struct member *member)
+/* Failing a frame of the application or of a known pool, the first past the start-up code. */
+static const struct frame *entry_frame(const struct member *member)
 {
     const struct stack *stack = member->thread->stack;
     if (stack->depth == 0 || !stack_is_whole(stack))
         return NULL;
-    for (unsigned at = stack->depth; member->traits->own && at-- > 0;)
-        if (!catalog_is_library_frame(catalog, stack->frames[at]))
-            return stack->frames[at];
-    return stack->frames[stack->depth - 1 - MIN(stack->depth - 1, ENTRY_FRAMES)];
+    return member->traits->entry
+               ?: stack->frames[stack->depth - 1 - MIN(stack->depth - 1, ENTRY_FRAMES)];
+}
+
+/* A library's template that holds the application's code is named by its innermost argument. */
+static const char *entry_name(struct grouper *grouper, const struct frame *frame)
+{
+    const char *name = frame_short_name(frame);
+    const char *close = strchr(name, '>');
+    const char *open = close ? memrchr(name, '<', (size_t)(close - name)) : NULL;
+    if (!open || !strstr(open, "{lambda") ||
+        !catalog_is_library_frame(grouper->diagnosis->catalog, frame))
+        return name;
+    g_string_truncate(grouper->stem, 0);
+    return g_string_append_len(grouper->stem, open + 1, close - open - 1)->str;
 }
 
 static struct family *unnamed_family(struct grouper *grouper, const struct member *member)
@@ -82,8 +92,8 @@ static struct family *unnamed_family(struct grouper *grouper, const struct membe
     const struct frame *frame = NULL;
     if (thread->is_virtual && thread->task)
         like.name = type_short_name(thread->task);
-    else if ((frame = entry_frame(grouper->diagnosis->catalog, member)))
-        like.name = frame_short_name(frame);
+    else if ((frame = entry_frame(member)))
+        like.name = entry_name(grouper, frame);
     else
         like.name = thread->is_virtual ? "virtual threads" : thread->name;
     return family_named(grouper, &like, thread->is_virtual ? thread->group ?: "virtual" : "entry");

@@ -227,6 +227,8 @@ static bool read_libraries(struct document *document, yaml_node_t *node, const s
 static const struct key file_keys[] = {
     {"libraries", read_libraries, 0, NULL, false},
     SECTION(frames, frame_keys, frame_entry),
+    SECTION(native_frames, frame_keys, frame_entry),
+    KEY(native_libraries, read_patterns),
     SECTION(threads, thread_keys, thread_entry),
     SECTION(executors, executor_keys, executor_entry),
     SECTION(queues, queue_keys, queue_entry),

@@ -24,6 +24,9 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_FRAGILE_MAP] = "fragile-map",
     [TAG_PLUMBING] = "plumbing",
     [TAG_SLEEP] = "sleep",
+    [TAG_PARKED] = "parked",
+    [TAG_DISPATCHER] = "dispatcher",
+    [TAG_INLINES_TASK] = "inlines-task",
 };
 
 const char *const holds_names[] = {"other", "request", "cache", NULL};
@@ -34,7 +37,7 @@ const char *const holds_names[] = {"other", "request", "cache", NULL};
             &(catalog)->queues, &(catalog)->policies, &(catalog)->resources,                       \
             &(catalog)->thread_locals, &(catalog)->thread_local_tables, &(catalog)->task_wrappers, \
             &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->settings,                \
-            &(catalog)->library_globs                                                              \
+            &(catalog)->library_globs, &(catalog)->native_frames, &(catalog)->native_libraries     \
     }
 
 struct catalog *catalog_new(void)
@@ -87,10 +90,20 @@ static bool has_library_glob(const struct catalog *catalog, const char *name)
     return false;
 }
 
+bool catalog_is_native_library(const struct catalog *catalog, const char *name)
+{
+    FOR_EACH (const char, glob, catalog->native_libraries)
+        if (glob_matches(glob, name))
+            return true;
+    return has_library_glob(catalog, name);
+}
+
 bool catalog_is_library_frame(const struct catalog *catalog, const struct frame *frame)
 {
+    if (frame->module)
+        return catalog_is_native_library(catalog, frame->module) ||
+               catalog_is_native_library(catalog, frame->function);
     return catalog_is_library(catalog, frame->function) ||
-           (frame->module && catalog_is_library(catalog, frame->module)) ||
            (frame->file && strchr(frame->file, '/') && has_library_glob(catalog, frame->file));
 }
 

@@ -29,6 +29,9 @@ enum tag {
     TAG_FRAGILE_MAP,
     TAG_PLUMBING,
     TAG_SLEEP,
+    TAG_PARKED,
+    TAG_DISPATCHER,
+    TAG_INLINES_TASK,
     BUILT_IN_TAGS,
 };
 
@@ -166,6 +169,7 @@ struct setting_entry {
 struct catalog {
     GPtrArray *tags; /* names, by tag number */
     GPtrArray *frames;
+    GPtrArray *native_frames; /* for machine code alone, where "read" is a whole name */
     GPtrArray *threads;
     GPtrArray *executors;
     GPtrArray *queues;
@@ -174,11 +178,12 @@ struct catalog {
     GPtrArray *thread_locals;
     GPtrArray *thread_local_tables;
     GPtrArray *settings;
-    GPtrArray *task_wrappers; /* patterns */
-    GPtrArray *shared_types;  /* patterns */
-    GPtrArray *text_types;    /* patterns */
-    GHashTable *libraries;    /* package prefixes, each ending with a dot */
-    GPtrArray *library_globs; /* other prefixes, of functions, modules and files */
+    GPtrArray *task_wrappers;    /* patterns */
+    GPtrArray *shared_types;     /* patterns */
+    GPtrArray *text_types;       /* patterns */
+    GHashTable *libraries;       /* package prefixes, each ending with a dot */
+    GPtrArray *library_globs;    /* other prefixes, of functions, modules and files */
+    GPtrArray *native_libraries; /* globs for the functions and modules of machine code */
 };
 
 struct catalog *catalog_new(void);
@@ -193,6 +198,9 @@ void catalog_add_library(struct catalog *catalog, const char *prefix);
 
 /** Whether a frame is a library's, by its function, its module or its file. */
 bool catalog_is_library_frame(const struct catalog *catalog, const struct frame *frame);
+
+/** Whether a function or module of machine code is a library's. */
+bool catalog_is_native_library(const struct catalog *catalog, const char *name);
 
 /** Whether a type or function belongs to the runtime or a library, not to the application. */
 bool catalog_is_library(const struct catalog *catalog, const char *name);

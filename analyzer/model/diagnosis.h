@@ -10,6 +10,7 @@ struct traits {
     const struct frame *own;   /* the application's innermost frame; or NULL */
     const struct frame *call;  /* the library call that it is in; NULL in the application's code */
     const struct frame *lease; /* the frame that waits for a connection; or NULL */
+    const struct frame *entry; /* the outermost of the application or of a pool's loop; or NULL */
     const char *loop_kind;     /* the executor whose worker loop is on the stack; or NULL */
     unsigned own_depth;        /* the application's frames */
     bool own_future_wait;      /* the application, not a client library, waits on a future */

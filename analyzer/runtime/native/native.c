@@ -49,7 +49,7 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
     native->salt = (uint64_t)g_random_int() << 32 | g_random_int();
     native->unwinding.frames = ARRAY_OF(struct unwound_frame);
     native->frames = g_ptr_array_new();
-    FOR_EACH (const struct frame_entry, entry, catalog->frames)
+    FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
         if (!entry->calls && (entry->tag == TAG_LOCK_WAIT || entry->tag == TAG_FUTURE_WAIT ||
                               entry->tag == TAG_QUEUE_TAKE))
             pattern_index_add(native->wait_frames, entry->match, entry);
@@ -117,11 +117,13 @@ static const char *why_incomplete(const struct native_reading *reading)
     }
     if (denied)
         return "no permission to read /proc/PID/task/TID/syscall. Run poolscope as the process's "
-               "user, or add CAP_DAC_READ_SEARCH, or pass --stop, which can cut blocking calls short";
+               "user, or add CAP_DAC_READ_SEARCH, or pass --stop, which can cut blocking calls "
+               "short";
     if (without_file)
         return names_take(reading->native->names,
                           g_strdup_printf("%u of %u stacks need a file that is missing or does not "
-                                          "match", without_file, all));
+                                          "match",
+                                          without_file, all));
     return unread > all / 2 ? "most of the stacks could not be read" : NULL;
 }
 

@@ -169,10 +169,14 @@ static void read_wait(struct decoder *decoder, struct task *task)
     thread->state = call->number == NO_CALL || (call->number == SYS_futex && !futex) ? task->state
                     : thread->wait_timed ? THREAD_TIMED_WAITING
                                          : THREAD_WAITING;
-    thread->in_kernel = call->number != NO_CALL && !futex;
+    // A poll of one descriptor is how many clients wait for a reply, so its peer is worth naming.
+    bool single =
+        call->arguments[1] == 1 && (call->number == SYS_poll || call->number == SYS_ppoll ||
+                                    call->number == SYS_restart_syscall);
+    thread->in_kernel = call->number != NO_CALL && !futex && (!event || single);
     if (futex) {
         read_futex_wait(decoder, task);
-    } else if (event && event->type) {
+    } else if (event && event->type && !single) {
         thread->wait = wait_for(decoder, WAIT_SIGNAL, event->type, call->arguments[0], &fresh);
     } else if (!event && task->at_rest && task_state(target, task->tid) == 'D') {
         thread->wait = wait_for(decoder, WAIT_DISK, "uninterruptible sleep", 0, &fresh);
