@@ -46,6 +46,12 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ (hash >> 29);
 }
 
+/** For two plain numbers, which hash_mix() alone would confuse with others of the same XOR. */
+static inline uint64_t hash_pair(uint64_t first, uint64_t second)
+{
+    return hash_mix(hash_mix(0, first), second);
+}
+
 static inline guint address_hash(gconstpointer key)
 {
     return (guint)hash_mix(0, from_key(key));

@@ -31,7 +31,11 @@ void dump_free(struct dump *dump)
 
 const char *dump_text(struct dump *dump, const char *text, size_t length)
 {
-    return names_take(dump->names, text_sanitise(text, MIN(length, MAX_NAME_CHARS)));
+    char *safe = text_sanitise(text, MIN(length, MAX_SENTENCE_BYTES));
+    text_redact_urls(safe);
+    if (length > MAX_NAME_CHARS && g_utf8_strlen(safe, -1) > MAX_NAME_CHARS)
+        *g_utf8_offset_to_pointer(safe, MAX_NAME_CHARS) = '\0';
+    return names_take(dump->names, safe);
 }
 
 const char *dump_text_until(struct dump *dump, const char *text, const char *stops)
@@ -48,7 +52,7 @@ struct thread *dump_add_thread(struct dump *dump, uint64_t id, const char *name)
 {
     dump_end_stack(dump, STACK_COMPLETE);
     struct thread *thread = snapshot_add_thread(dump->snapshot);
-    thread->id = dump_find_thread(dump, id) ? hash_mix(id, ~(uint64_t)thread->index) : id;
+    thread->id = dump_find_thread(dump, id) ? hash_pair(id, thread->index) : id;
     thread->name = name ? name : names_string(dump->names, "");
     thread->unnamed = !*thread->name;
     g_hash_table_insert(dump->by_id, as_key(thread->id), thread);

@@ -23,7 +23,7 @@ void dump_free(struct dump *dump);
 typedef struct dump Dump;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dump, dump_free)
 
-/** Sanitises, bounds and interns. */
+/** Sanitises, drops the secrets of URLs, bounds and interns. */
 const char *dump_text(struct dump *dump, const char *text, size_t length);
 /** As dump_text(), for @text up to the first of @stops. */
 const char *dump_text_until(struct dump *dump, const char *text, const char *stops);

@@ -25,6 +25,8 @@ struct importer {
 };
 
 extern const struct importer jvm_text_importer;
+extern const struct importer plain_java_importer;
+extern const struct importer hadoop_text_importer;
 extern const struct importer javacore_importer;
 extern const struct importer json_object_importer;
 extern const struct importer json_array_importer;

@@ -17,6 +17,7 @@ struct java_thread {
     bool in_vm_wait;        /* HotSpot's "in Object.wait()", which covers class initialisation */
     const char *class_init; /* the class whose initialisation it waits for, or NULL */
     uint64_t owner_id;      /* the thread that is said to own what it waits for, or 0 */
+    const char *owner_name; /* the same, for a dump without ids; or NULL */
     uint64_t carrier_id;
     uint64_t object; /* the address of its java.lang.Thread, or 0 */
     struct java_lock innermost_monitor;

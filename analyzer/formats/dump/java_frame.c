@@ -69,6 +69,11 @@ const struct frame *java_frame_parse(struct dump *dump, GHashTable *cache, const
     return parse(dump, cache, text, false);
 }
 
+const struct frame *java_frame_parse_bare(struct dump *dump, GHashTable *cache, const char *text)
+{
+    return text[strcspn(text, " (")] == '(' ? parse(dump, cache, text, false) : NULL;
+}
+
 const struct frame *java_frame_parse_slashed(struct dump *dump, GHashTable *cache, const char *text)
 {
     return parse(dump, cache, text, true);

@@ -10,6 +10,9 @@
  */
 const struct frame *java_frame_parse(struct dump *dump, GHashTable *cache, const char *text);
 
+/** As java_frame_parse(), but strict, for a line that no "at" marks as a frame. */
+const struct frame *java_frame_parse_bare(struct dump *dump, GHashTable *cache, const char *text);
+
 /** As java_frame_parse(), for a javacore's "a/b/Class.method(File.java:1(Compiled Code))". */
 const struct frame *java_frame_parse_slashed(struct dump *dump, GHashTable *cache,
                                              const char *text);

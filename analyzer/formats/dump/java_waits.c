@@ -9,6 +9,7 @@ struct derivation {
     GHashTable *monitor_owners;      /* address to struct java_thread */
     GHashTable *synchronizer_owners; /* the same; an object's monitor is another lock */
     GHashTable *thread_objects;      /* the same, for the address of a java.lang.Thread */
+    GHashTable *by_name;             /* to the one struct thread of that name, or NULL */
     GHashTable *waits;
     GHashTable *initialisers; /* "Class.<clinit>" to the one struct java_thread in it, or NULL */
     GPtrArray *initialising;  /* the threads that are in any */
@@ -59,6 +60,8 @@ static const struct thread *owner_of(const struct derivation *derivation,
     const struct java_thread *holder = g_hash_table_lookup(owners, as_key(record->awaited.address));
     const struct thread *named =
         record->owner_id ? dump_find_thread(derivation->java->dump, record->owner_id) : NULL;
+    if (!named && record->owner_name)
+        named = g_hash_table_lookup(derivation->by_name, record->owner_name);
     const struct thread *owner = named || !holder ? named : holder->thread;
     // Only a lock that is not reentrant can stop its own holder, and monitors are reentrant.
     return owner == record->thread && !record->parked ? NULL : owner;
@@ -88,7 +91,7 @@ static struct wait *join_wait(struct derivation *derivation, struct java_thread 
                               enum wait_kind kind)
 {
     struct dump *dump = derivation->java->dump;
-    uint64_t key = hash_mix(hash_mix(kind, record->parked), record->awaited.address);
+    uint64_t key = hash_mix(hash_pair(kind, record->parked), record->awaited.address);
     struct wait *wait =
         record->awaited.address ? g_hash_table_lookup(derivation->waits, as_key(key)) : NULL;
     if (!wait) {
@@ -189,13 +192,18 @@ void java_waits_derive(struct java_dump *java)
     g_autoptr(GHashTable) monitor_owners = address_table_new(NULL);
     g_autoptr(GHashTable) synchronizer_owners = address_table_new(NULL);
     g_autoptr(GHashTable) thread_objects = address_table_new(NULL);
+    g_autoptr(GHashTable) by_name = address_table_new(NULL);
     g_autoptr(GHashTable) waits = address_table_new(NULL);
     g_autoptr(GPtrArray) initialising = g_ptr_array_new();
     g_autoptr(GPtrArray) class_waiters = g_ptr_array_new();
-    struct derivation derivation = {java,  monitor_owners, synchronizer_owners, thread_objects,
-                                    waits, NULL,           initialising};
+    struct derivation derivation = {java,           monitor_owners, synchronizer_owners,
+                                    thread_objects, by_name,        waits,
+                                    NULL,           initialising};
     FOR_EACH (struct java_thread, record, java->threads) {
         settle_awaited(record);
+        gpointer name = (gpointer)record->thread->name;
+        if (!g_hash_table_insert(by_name, name, record->thread))
+            g_hash_table_insert(by_name, name, NULL);
         if (record->object)
             g_hash_table_insert(thread_objects, as_key(record->object), record);
     }

@@ -32,7 +32,7 @@ static const char *find_start(const char *line)
     if (tag)
         return scan_find_any(tag, (const char *const[]){"TITLE", "LOCKS", "THREADS", NULL}) ? tag
                                                                                             : NULL;
-    return strstr(line, "3XMTHREADINFO ");
+    return scan_find_any(line, (const char *const[]){"3XMTHREADINFO ", "2XMFULLTHDDUMP ", NULL});
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
@@ -263,7 +263,7 @@ static void make_ids_last(struct snapshot *snapshot)
 {
     FOR_EACH (struct thread, thread, snapshot->threads) {
         thread->internal |= thread->daemon && thread->stack->depth == 0;
-        thread->id = hash_mix(thread->id, (uint64_t)thread->tid);
+        thread->id = hash_pair(thread->id, (uint64_t)thread->tid);
     }
 }
 

@@ -102,7 +102,7 @@ void jvm_deadlocks_add_frame(struct jvm_deadlocks *deadlocks, const struct frame
 
 static gpointer key_of(const char *name, uint64_t awaited)
 {
-    return as_key(hash_mix(hash_mix(0, from_key(name)), awaited));
+    return as_key(hash_pair(from_key(name), awaited));
 }
 
 static struct java_thread *add_missing_thread(struct java_dump *java, const struct link *link)

@@ -68,6 +68,15 @@ static bool ends_name(const char *after_quote)
     return gap > 0 && rest && (g_ascii_isxdigit(*rest) || after_quote[gap] == 'd');
 }
 
+static void identify_by_name(struct jvm_header *header)
+{
+    header->layout = LAYOUT_PLAIN;
+    header->has_java_id = false;
+    header->id = header->name_length + 1;
+    for (size_t i = 0; i < header->name_length; i++)
+        header->id = hash_pair(header->id, (uint8_t)header->name[i]);
+}
+
 static bool parse_quoted(const char *text, struct jvm_header *header)
 {
     const char *quote = strchr(text + 1, '"');
@@ -84,9 +93,26 @@ static bool parse_quoted(const char *text, struct jvm_header *header)
         return header->state != THREAD_UNKNOWN || header->cpu_ns != UNKNOWN ||
                scan_find_any(header->rest, (const char *const[]){"t@", "NEW", "TERMINATED", NULL});
     }
-    if (!header->has_java_id)
-        header->id = hash_mix(header->vm_address, (uint64_t)header->tid);
-    return header->vm_address || header->tid || strstr(header->rest, "prio=");
+    if (header->has_java_id)
+        return header->vm_address || header->tid || strstr(header->rest, "prio=");
+    header->id = hash_pair(header->vm_address, (uint64_t)header->tid);
+    if (!header->vm_address && !header->tid)
+        identify_by_name(header);
+    return header->layout == LAYOUT_HOTSPOT || strstr(header->rest, "prio=");
+}
+
+bool jvm_header_parse_plain(const char *text, struct jvm_header *header)
+{
+    *header = (struct jvm_header){.cpu_ns = UNKNOWN, .elapsed_ns = UNKNOWN};
+    const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL;
+    if (!quote || (quote[1] && quote[1] != ' '))
+        return false;
+    header->name = text + 1;
+    header->name_length = (size_t)(quote - header->name);
+    header->rest = quote + 1;
+    parse_words(header);
+    identify_by_name(header);
+    return true;
 }
 
 static const char *scan_jcmd_id(const char *text, uint64_t *id)

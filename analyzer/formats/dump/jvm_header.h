@@ -8,6 +8,7 @@
 enum jvm_layout {
     LAYOUT_HOTSPOT, /* "name" #1 prio=5 tid=0x7f nid=0x1 runnable */
     LAYOUT_MXBEAN,  /* "name" Id=1 WAITING on ..., or "name" - Thread t@1 */
+    LAYOUT_PLAIN,   /* "name" WAITING, or with ids that are all 0 */
     LAYOUT_JCMD,    /* #1 "name" virtual WAITING */
     LAYOUT_AGENT,   /* Thread 1: (state = BLOCKED) */
 };
@@ -29,6 +30,9 @@ struct jvm_header {
 };
 
 bool jvm_header_parse(const char *text, struct jvm_header *header);
+
+/** A quoted name and any words. Only a state, there or on the next line, makes that a header. */
+bool jvm_header_parse_plain(const char *text, struct jvm_header *header);
 
 /** Where a header starts in @line, or NULL. */
 const char *jvm_header_find(const char *line);

@@ -4,8 +4,15 @@
 #include "formats/dump/scan.h"
 
 /** The id comes last, after a name that can hold anything. */
-static void read_owner(struct java_thread *record, const char *text)
+static void read_owner(struct java_dump *java, const char *text)
 {
+    struct java_thread *record = java->last;
+    const char *name = scan_after(text, "owned by \"");
+    const char *end = name ? strrchr(name, '"') : NULL;
+    if (end) {
+        record->owner_name = dump_text(java->dump, name, (size_t)(end - name));
+        java->shows_locks = true;
+    }
     static const char *const ids[] = {" Id=", " id=", " t@", " #", NULL};
     for (const char *at = strstr(text, "owne"); at && (at = strchr(at, ' ')); at++)
         scan_number(scan_past_any(at, ids), 10, &record->owner_id);
@@ -16,12 +23,12 @@ static void read_awaited(struct java_dump *java, const char *text)
     struct java_lock lock = java_lock_parse(java->dump, text);
     if (lock.address && !java->last->awaited.address)
         java->last->awaited = lock;
-    read_owner(java->last, text);
+    read_owner(java, text);
 }
 
 void jvm_locks_read_after_state(struct java_dump *java, const char *text)
 {
-    const char *lock = scan_after(text, " on ");
+    const char *lock = scan_after(text, " on ") ?: scan_after(text, " waiting for lock ");
     if (lock)
         read_awaited(java, scan_past(lock, "lock=") ?: lock);
 }
@@ -59,7 +66,9 @@ bool jvm_locks_read_line(struct java_dump *java, const char *text, bool *in_sync
     if (scan_past_any(text, headings)) {
         *in_synchronizers = java->shows_synchronizers = true;
     } else if (scan_past(text, "owned by ")) {
-        read_owner(java->last, text);
+        read_owner(java, text);
+    } else if (scan_past(text, "on ") && strchr(text, '@')) {
+        read_awaited(java, text + strlen("on "));
     } else if (scan_past(text, "locks ")) {
         // Tomcat's diagnostics list them above the stack.
         java_dump_hold_synchronizer(java, java_lock_parse(java->dump, text + strlen("locks ")));

@@ -10,6 +10,7 @@
 
 #define BANNER "Full thread dump"
 #define DEADLOCK_HEADING "Found one Java-level deadlock"
+#define STATE_LINE "java.lang.Thread.State:"
 #define AGENT_BANNER "Attaching to "
 
 enum {
@@ -49,6 +50,12 @@ static const char *find_start(const char *line)
     return jvm_header_find(line) ?: scan_find_any(line, starts);
 }
 
+static const char *find_plain_start(const char *line)
+{
+    struct jvm_header header;
+    return *line == '"' && jvm_header_parse_plain(line, &header) ? line : NULL;
+}
+
 static void *begin(struct dump *dump, const struct import_context *context)
 {
     struct jvm_text *reader = g_new0(struct jvm_text, 1);
@@ -69,6 +76,9 @@ static void *begin(struct dump *dump, const struct import_context *context)
             reader->version_before = g_strdup(before[0]);
         }
     }
+    for (; *before; before++)
+        if (scan_past(*before, "OpenJ9 ") && strstr(*before, " - "))
+            dump->snapshot->runtime = "openj9";
     return reader;
 }
 
@@ -126,11 +136,18 @@ static bool starts_next_dump(const struct jvm_text *reader, const struct jvm_hea
     const struct java_dump *java = reader->java;
     if (!java->last)
         return reader->in_deadlocks && !reader->by_agent;
-    if (reader->past_threads || reader->in_deadlocks || header->layout != reader->layout ||
-        dump_find_thread(reader->dump, header->id))
+    bool plain = header->layout == LAYOUT_PLAIN;
+    if (reader->past_threads || reader->in_deadlocks ||
+        (!plain && header->layout != reader->layout))
+        return true;
+    // Names are not unique, and in a dump that has been edited ids need not be either.
+    const struct java_thread *first = java->threads->pdata[0];
+    const struct thread *twin = dump_find_thread(reader->dump, header->id);
+    if (twin && (plain || !reader->dump->headless) && !reader->past_java_threads)
+        return twin == first->thread && twin->name != java->last->thread->name;
+    if (twin)
         return true;
     // Where the newest thread comes first, main or the Reference Handler is the last.
-    const struct java_thread *first = java->threads->pdata[0];
     return reader->dump->headless && header->has_java_id && java->last->thread->id <= 2 &&
            java->last->thread->id < first->thread->id && first->thread->id < header->id;
 }
@@ -139,11 +156,12 @@ static void read_first_header(struct jvm_text *reader, const struct jvm_header *
 {
     struct java_dump *java = reader->java;
     reader->layout = header->layout;
-    java->one_instant = header->layout != LAYOUT_JCMD;
+    java->one_instant = header->layout != LAYOUT_JCMD && header->layout != LAYOUT_PLAIN;
     java->shows_virtual_threads = header->layout == LAYOUT_JCMD;
     java->shows_synchronizers = header->layout == LAYOUT_MXBEAN;
-    java->shows_locks = header->layout == LAYOUT_JCMD ? header->state != THREAD_UNKNOWN
-                                                      : header->layout != LAYOUT_AGENT;
+    java->shows_locks = header->layout == LAYOUT_JCMD
+                            ? header->state != THREAD_UNKNOWN
+                            : header->layout != LAYOUT_AGENT && header->layout != LAYOUT_PLAIN;
     if (header->layout == LAYOUT_JCMD && reader->stated_pid) {
         reader->dump->headless = false;
         reader->dump->snapshot->pid = reader->stated_pid;
@@ -170,7 +188,7 @@ static void read_hotspot_header(struct jvm_text *reader, const struct jvm_header
         reader->saw_reference_handler = true;
         reader->dump->uptime_ns = header->elapsed_ns;
         if (header->vm_address && header->tid)
-            reader->dump->identity = hash_mix(header->vm_address, (uint64_t)header->tid);
+            reader->dump->identity = hash_pair(header->vm_address, (uint64_t)header->tid);
     }
 }
 
@@ -210,7 +228,10 @@ static bool read_possible_header(struct jvm_text *reader, const char *text)
         g_string_truncate(open, 0);
         return read_header(reader, &header);
     }
-    if (jvm_header_may_start(text) && !reader->in_deadlocks) {
+    bool may_start = jvm_header_may_start(text) && !reader->in_deadlocks;
+    if (may_start && jvm_header_parse_plain(text, &header) && header.state != THREAD_UNKNOWN)
+        return read_header(reader, &header);
+    if (may_start) {
         g_string_assign(open, text);
         return false;
     }
@@ -221,9 +242,8 @@ static bool read_possible_header(struct jvm_text *reader, const char *text)
     return jvm_header_parse(open->str, &header) && read_header(reader, &header);
 }
 
-static bool read_frame(struct jvm_text *reader, const char *text)
+static bool add_frame(struct jvm_text *reader, const struct frame *frame)
 {
-    const struct frame *frame = java_frame_parse(reader->dump, reader->frame_cache, text);
     if (frame && reader->in_deadlocks)
         jvm_deadlocks_add_frame(reader->deadlocks, frame);
     else if (frame)
@@ -235,8 +255,9 @@ static bool read_frame(struct jvm_text *reader, const char *text)
 static bool read_bare_frame(struct jvm_text *reader, const char *text)
 {
     if (strstr(text, "@bci="))
-        return read_frame(reader, scan_past(text, "- ") ?: text);
-    return text[strcspn(text, " (")] == '(' && read_frame(reader, text);
+        return add_frame(reader, java_frame_parse(reader->dump, reader->frame_cache,
+                                                  scan_past(text, "- ") ?: text));
+    return add_frame(reader, java_frame_parse_bare(reader->dump, reader->frame_cache, text));
 }
 
 static bool read_thread_line(struct jvm_text *reader, const char *text)
@@ -244,7 +265,7 @@ static bool read_thread_line(struct jvm_text *reader, const char *text)
     static const char *const remarks[] = {
         "Carrying virtual thread", "JavaThread state:", "No compile task", "Compiling:", NULL};
     struct java_thread *record = reader->java->last;
-    const char *state = scan_past(text, "java.lang.Thread.State:");
+    const char *state = scan_past(text, STATE_LINE);
     uint64_t id = 0;
     if (state) {
         record->thread->state = java_state_parse(scan_blanks(state));
@@ -296,7 +317,7 @@ static void pass_foreign_line(struct jvm_text *reader, const char *text)
 {
     static const char *const throwables[] = {"Exception", "Error", "Throwable", NULL};
     int64_t ns = 0;
-    if (stack_looks_whole(reader) && reader->after_blank)
+    if (reader->after_blank && (reader->dump->frames->len == 0 || stack_looks_whole(reader)))
         end_thread(reader, STACK_COMPLETE);
     const char *thrown = scan_find_any(text, throwables);
     if (thrown && !strchr(thrown, '('))
@@ -309,7 +330,12 @@ static bool read_text(struct jvm_text *reader, const char *text)
 {
     const char *frame = scan_past(text, "at ");
     if (frame && (reader->dump->thread || reader->in_deadlocks))
-        return read_frame(reader, scan_blanks(frame));
+        return add_frame(reader,
+                         java_frame_parse(reader->dump, reader->frame_cache, scan_blanks(frame)));
+    struct jvm_header header;
+    if (reader->open_header->len > 0 && scan_past(text, STATE_LINE) &&
+        jvm_header_parse_plain(reader->open_header->str, &header))
+        read_header(reader, &header);
     bool in_thread = reader->java->last && !reader->in_deadlocks && !reader->past_threads;
     bool named = jvm_header_may_start(text);
     return (in_thread && !named && read_thread_line(reader, text)) ||
@@ -370,3 +396,4 @@ static void finish(void *state)
 }
 
 const struct importer jvm_text_importer = {find_start, false, begin, read_line, finish};
+const struct importer plain_java_importer = {find_plain_start, true, begin, read_line, finish};

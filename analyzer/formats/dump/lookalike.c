@@ -23,6 +23,7 @@ static const struct {
     {"#instances", "a class histogram; " TAKE_A_DUMP},
     {"\"schema\":", "a JSON report; give poolscope the dump or recording that it was made from"},
     {"Hot threads at", "Elasticsearch's hot threads, which leave most threads out; " TAKE_A_DUMP},
+    {"JRockit", "a JRockit dump or log, which poolscope does not read"},
     {"goroutine ", "a Go stack dump, which poolscope does not read"},
     {"<html", "a web page, perhaps an error or a login page; save the dump itself as plain text"},
     {"<!DOCTYPE", "a web page, perhaps an error or a login page; save the dump as plain text"},

@@ -11,13 +11,14 @@ enum {
     HISTORY_LINE_BYTES = MAX_PREFIX_BYTES + 100,
     /* This many foreign lines in a row end a dump that has no marks for its start and end. */
     HEADLESS_GAP_LINES = 40,
+    GAP_LINES = 5000, /* the same for any dump that has threads */
     PROGRESS_LINES = 1 << 19,
 };
 
 /* A javacore comes first, because its lines quote the others'. */
 static const struct importer *const importers[] = {
-    &javacore_importer,    &json_object_importer, &jvm_text_importer,
-    &python_text_importer, &native_text_importer, &json_array_importer,
+    &javacore_importer,    &json_object_importer, &jvm_text_importer,   &python_text_importer,
+    &native_text_importer, &hadoop_text_importer, &json_array_importer, &plain_java_importer,
 };
 
 struct dump_reader {
@@ -149,6 +150,13 @@ static const struct importer *find_importer(const struct dump_reader *reader, co
     return NULL;
 }
 
+static bool is_over(const struct dump_reader *reader)
+{
+    const struct dump *dump = reader->dump;
+    return dump->closed || (dump->headless && reader->foreign_lines > HEADLESS_GAP_LINES) ||
+           (dump->snapshot->threads->len > 0 && reader->foreign_lines > GAP_LINES);
+}
+
 /** Returns the dump that @line ends, if it ends one. */
 static struct dump *read_line(struct dump_reader *reader, struct line line)
 {
@@ -161,10 +169,7 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
     const struct importer *importer = find_importer(reader, line.text, &start);
     if (!importer) {
         remember(reader, whole);
-        bool over = reader->dump &&
-                    (reader->dump->closed ||
-                     (reader->dump->headless && reader->foreign_lines > HEADLESS_GAP_LINES));
-        return over ? finish_dump(reader) : NULL;
+        return reader->dump && is_over(reader) ? finish_dump(reader) : NULL;
     }
     prefix_learn(&reader->prefix, whole, (size_t)(start - whole));
     bool prefix_changed = start != line.text;
