@@ -74,6 +74,8 @@ struct diagnosis *analysis_group(struct analysis *analysis, struct snapshot *sna
 
 void analysis_derive(struct analysis *analysis, struct diagnosis *diagnosis)
 {
+    diagnosis->unread[SCOPE_GROUP] = diagnosis->snapshot->waits_unread;
+    diagnosis->unread[SCOPE_LOCAL] = diagnosis->snapshot->locals_unread;
     motion_derive(analysis, diagnosis);
     cycles_derive(analysis, diagnosis);
     convoys_derive(diagnosis);
@@ -83,6 +85,7 @@ void analysis_derive(struct analysis *analysis, struct diagnosis *diagnosis)
         rates_derive(analysis, pool, diagnosis->snapshot);
     resources_derive(analysis, diagnosis);
     locals_derive(analysis, diagnosis);
+    failures_derive(diagnosis);
     thread_facts_derive(analysis, diagnosis);
     process_facts_derive(analysis, diagnosis);
     struct memo *memos[] = MEMOS(analysis);

@@ -50,10 +50,10 @@ static void add_convoy(struct diagnosis *diagnosis, const struct wait *lock, GPt
     FOR_EACH (const struct member, waiter, waiters)
         if (counts_as_pool(waiter->pool) && !follows_leader(waiter, holder))
             tally_add(pools, waiter->pool, 1);
-    const struct pool *worst = NULL;
+    struct pool *worst = NULL;
     double share = 0;
     FOR_EACH_VALUE (const struct tally_entry, entry, pools->entries) {
-        const struct pool *pool = entry->item;
+        struct pool *pool = (struct pool *)entry->item;
         double held_up =
             ratio_of(entry->count + (holder && holder->pool == pool), pool->subject->members->len);
         if (held_up > share) {
@@ -66,6 +66,7 @@ static void add_convoy(struct diagnosis *diagnosis, const struct wait *lock, GPt
     uint64_t key = hash_mix(worst->subject->key, from_key(lock->type));
     struct subject *group = subject_new(diagnosis, SCOPE_GROUP, key, worst->name);
     g_ptr_array_extend(group->members, waiters, NULL, NULL);
+    group->pool = worst;
     subject_blame(diagnosis, group, holder ? holder->pool : NULL);
     set_text(group, FACT_GROUP_KIND, "convoy", NULL);
     set_text(group, FACT_GROUP_NAME, worst->name, NULL);

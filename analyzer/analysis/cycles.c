@@ -3,6 +3,7 @@
 
 #include "analysis/state.h"
 #include "analysis/waits.h"
+#include "base/tally.h"
 #include "base/text.h"
 
 enum {
@@ -105,6 +106,20 @@ static void add_victims(const struct search *search, struct subject *group, cons
     set_count(group, FACT_GROUP_VICTIMS, group->victims->len, NULL);
 }
 
+static const char *awaited_task(const struct diagnosis *diagnosis, const GArray *nodes)
+{
+    g_autoptr(Tally) tasks = tally_new();
+    FOR_EACH_VALUE (const unsigned, node, nodes) {
+        const struct wait *wait = node_wait(diagnosis, *node);
+        if (!wait)
+            continue;
+        FOR_EACH_VALUE (const struct wait_edge, edge, wait->edges)
+            if (edge->task)
+                tally_add(tasks, edge->task, 1);
+    }
+    return tally_top(tasks).item ? type_short_name(tally_top(tasks).item) : NULL;
+}
+
 static void set_proof(const struct search *search, struct subject *group, const GArray *nodes,
                       bool strict)
 {
@@ -115,7 +130,6 @@ static void set_proof(const struct search *search, struct subject *group, const 
     bool proven = strcmp(way, "none") == 0;
     if (proven)
         memo_use(search->analysis->proofs, group->key, NULL);
-    search->diagnosis->blurred |= strcmp(way, "motion") == 0;
     set_text(group, FACT_GROUP_WAY_OUT, way, NULL);
     set_flag(group, FACT_GROUP_PROVEN, proven);
     FOR_EACH (struct member, member, group->members)
@@ -140,7 +154,9 @@ static struct subject *add_group(const struct search *search, const char *kind, 
         subject_blame(diagnosis, group, pool);
     }
     group->name = group_name(diagnosis->arena, group, makeup->pools);
+    group->pool = makeup->pools->len == 1 ? makeup->pools->pdata[0] : NULL;
     set_text(group, FACT_GROUP_KIND, kind, NULL);
+    set_text(group, FACT_GROUP_TASK, awaited_task(diagnosis, nodes), "no awaited task is named");
     set_text(group, FACT_GROUP_NAME, group->name, NULL);
     set_count(group, FACT_GROUP_THREADS, group->members->len, NULL);
     set_count(group, FACT_GROUP_POOLS, makeup->pools->len, NULL);

@@ -199,6 +199,22 @@ static void set_identity(struct subject *subject, const struct pool *pool)
         set_count(subject, FACT_POOL_LIMIT, UNLIMITED, NULL);
 }
 
+/* No graph leads on from these workers, but their stacks may still be a starved pool's. */
+static void add_unseen_group(struct diagnosis *diagnosis, struct pool *pool)
+{
+    struct subject *group = subject_new(diagnosis, SCOPE_GROUP, pool->subject->key, pool->name);
+    group->pool = pool;
+    FOR_EACH (struct member, member, pool->subject->members)
+        if (awaits_unseen_future(member))
+            g_ptr_array_add(group->members, member);
+    set_text(group, FACT_GROUP_KIND, "unseen", NULL);
+    set_text(group, FACT_GROUP_NAME, pool->name, NULL);
+    set_count(group, FACT_GROUP_THREADS, group->members->len, NULL);
+    set_flag(group, FACT_GROUP_PROVEN, false);
+    set_tristate(group, FACT_GROUP_MOTIONLESS, members_motionless(group->members),
+                 "needs samples that show CPU time");
+}
+
 void pool_facts_derive(struct diagnosis *diagnosis)
 {
     const char *unread = diagnosis->snapshot->executors_unread;
@@ -208,6 +224,8 @@ void pool_facts_derive(struct diagnosis *diagnosis)
         set_work(subject);
         set_pinning(diagnosis->arena, subject);
         set_tristate(subject, FACT_POOL_FULL, is_full(pool), NULL);
+        if (subject_number(subject, FACT_POOL_FUTURE_RATIO) > 0)
+            add_unseen_group(diagnosis, pool);
         if (pool->executor) {
             set_settings(subject, pool->executor);
             set_queue(subject, pool->executor, subject->members->len);

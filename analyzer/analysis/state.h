@@ -112,6 +112,7 @@ void census_derive(struct diagnosis *diagnosis);
 void rates_derive(struct analysis *analysis, struct pool *pool, const struct snapshot *snapshot);
 void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis);
 void locals_derive(struct analysis *analysis, struct diagnosis *diagnosis);
+void failures_derive(struct diagnosis *diagnosis);
 void thread_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis);
 void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis);
 

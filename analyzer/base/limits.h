@@ -28,6 +28,8 @@ enum {
     MAX_YAML_ALIASES = 2000,
     MAX_YAML_NODES = 1 << 20,
     MAX_RULES = 2000,
+    MAX_ENDED_FINDINGS = 32,
+    MAX_TREND_POINTS = 512,
 };
 
 /* Text dumps and recordings. */

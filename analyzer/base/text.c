@@ -175,3 +175,12 @@ int text_index(const char *word, const char *const *names)
             return i;
     return -1;
 }
+
+bool text_matches_any(char *const *globs, const char *text)
+{
+    for (; *globs; globs++)
+        if (strpbrk(*globs, "*?") ? g_pattern_match_simple(*globs, text)
+                                  : strcmp(*globs, text) == 0)
+            return true;
+    return false;
+}

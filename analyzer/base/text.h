@@ -32,3 +32,6 @@ const char *text_nearest(const char *word, const char *const *names);
 
 /** The position of @word in the NULL-terminated @names, or -1. */
 int text_index(const char *word, const char *const *names);
+
+/** Whether any of the NULL-terminated @globs, with * and ?, matches the whole of @text. */
+bool text_matches_any(char *const *globs, const char *text);

@@ -8,7 +8,8 @@
 static bool can_refer(enum scope from, enum scope to)
 {
     return to == from || to == SCOPE_PROCESS ||
-           (to == SCOPE_POOL && (from == SCOPE_THREAD || from == SCOPE_LOCAL));
+           (to == SCOPE_POOL &&
+            (from == SCOPE_THREAD || from == SCOPE_GROUP || from == SCOPE_LOCAL));
 }
 
 static bool find_tagged(const struct catalog *catalog, const char *name, struct reference *found)

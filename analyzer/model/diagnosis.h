@@ -75,6 +75,7 @@ struct pool {
     struct subject *subject; /* whose members are the workers */
     unsigned activities[ACTIVITIES];
     enum severity severity; /* of its worst finding */
+    bool hidden;            /* the user asked for other pools */
 };
 
 struct finding {
@@ -92,12 +93,20 @@ struct finding {
     GPtrArray *members;
     GPtrArray *victims;
     bool provisional; /* it has not yet held for as long as its rule asks to be sure */
+    bool doubtful;    /* it is provisional, and an earlier sample spoke against it */
 };
 
 struct not_checked {
     const struct rule *rule;
     const char *reason;
     bool partly; /* the rule was checked on other subjects */
+};
+
+/** The oldest warning that more time would settle. */
+struct suspicion {
+    const char *subject; /* NULL if there is none */
+    int64_t since_ns;
+    int64_t user_rule_until_ns; /* when the last running `for` of a user's rule ends; or 0 */
 };
 
 struct diagnosis {
@@ -114,8 +123,10 @@ struct diagnosis {
     GPtrArray *findings; /* worst first, and causes before their effects */
     GArray *not_checked;
     unsigned rules_checked;
-    bool blurred;          /* a thread moved during the read, which kept a cycle from proof */
-    int64_t settles_in_ns; /* the longest `for` or `confirm` that is still running; or 0 */
+    const char *unread[SCOPES]; /* why the source shows no subjects of a scope; or NULL */
+    bool narrowed;              /* the user asked for some pools only */
+    const char *no_match;       /* if there is none of those, a sentence that says so */
+    struct suspicion suspicion;
 };
 
 /** Takes @snapshot. */
@@ -134,6 +145,11 @@ static inline struct member *member_of(const struct diagnosis *diagnosis,
 static inline bool member_is_busy(const struct member *member)
 {
     return member->activity < ACTIVITY_IDLE;
+}
+
+static inline bool member_is_shown(const struct diagnosis *diagnosis, const struct member *member)
+{
+    return !diagnosis->narrowed || (member->pool && !member->pool->hidden);
 }
 
 static inline bool member_has_tag(const struct member *member, unsigned tag)

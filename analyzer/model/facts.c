@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 const char *const scope_names[] = {"process",  "pool",         "thread", "stuck-group",
-                                   "resource", "thread-local", NULL};
+                                   "resource", "thread-local", "task",   NULL};
 
 const char *const unit_names[] = {"text",  "flag",       "count",   "number",
                                   "ratio", "per second", "seconds", "bytes"};
@@ -18,9 +18,9 @@ const struct fact_info fact_table[FACT_COUNT] = {
 
 enum fact fact_first(enum scope scope)
 {
-    static const enum fact firsts[] = {
-        FACT_PROCESS_RUNTIME, FACT_POOL_ID,    FACT_THREAD_NAME, FACT_GROUP_KIND,
-        FACT_RESOURCE_KIND,   FACT_LOCAL_NAME, FACT_COUNT};
+    static const enum fact firsts[] = {FACT_PROCESS_RUNTIME, FACT_POOL_ID,       FACT_THREAD_NAME,
+                                       FACT_GROUP_KIND,      FACT_RESOURCE_KIND, FACT_LOCAL_NAME,
+                                       FACT_TASK_NAME,       FACT_COUNT};
     return firsts[scope];
 }
 

@@ -10,6 +10,7 @@ enum scope {
     SCOPE_GROUP,
     SCOPE_RESOURCE,
     SCOPE_LOCAL,
+    SCOPE_TASK,
     SCOPES,
 };
 

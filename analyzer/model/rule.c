@@ -20,3 +20,12 @@ enum severity rule_worst_severity(const struct rule *rule)
         worst = MAX(worst, each->severity);
     return worst;
 }
+
+bool rulebook_ignores(const struct rulebook *book, const struct rule *rule, const char *name)
+{
+    FOR_EACH_VALUE (const struct ignore, ignore, book->ignores)
+        if (strcmp(ignore->rule, rule->id) == 0 &&
+            (!ignore->glob || (name && g_pattern_match_simple(ignore->glob, name))))
+            return true;
+    return false;
+}

@@ -91,3 +91,6 @@ const struct rule *rulebook_find(const struct rulebook *book, const char *id);
 
 /** The highest severity that @rule can give. */
 enum severity rule_worst_severity(const struct rule *rule);
+
+/** Whether the user ignores @rule for @name; for NULL, whether they ignore it everywhere. */
+bool rulebook_ignores(const struct rulebook *book, const struct rule *rule, const char *name);

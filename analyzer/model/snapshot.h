@@ -29,6 +29,7 @@ enum source_kind {
 /** What a reader should look at besides names, states and stacks. */
 struct plan {
     bool diagnose;           /* waits, queued tasks and thread-locals */
+    bool once;               /* no sample will follow, so CPU times are of no use */
     bool native;             /* frame addresses, so that native frames can be merged in */
     bool stop;               /* ptrace may take any thread's registers */
     bool scan_heap;          /* pools without workers, and failed tasks */

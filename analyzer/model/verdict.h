@@ -58,6 +58,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 /** Takes a reference to the episode's diagnosis. */
 void verdict_add(struct verdict *verdict, struct episode episode);
 
+/** The first of the most severe episodes; NULL if none is above info. */
+const struct episode *verdict_worst(const struct verdict *verdict);
+
 /** Sets the status from the episodes. Without a warning, an @error makes it unknown. */
 void verdict_conclude(struct verdict *verdict, const char *error);
 

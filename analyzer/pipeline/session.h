@@ -38,3 +38,6 @@ bool session_next(struct session *session, struct diagnosis **diagnosis, GError 
  * yet held for as long as its rule asks counts only if @last, when no more samples will come.
  */
 struct verdict *session_verdict(struct session *session, bool last);
+
+/** Whether a source is taken as a pid, and not as a file. */
+bool session_names_a_pid(const char *source);

@@ -1,0 +1,84 @@
+#include "pipeline/connections.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "target/sockets.h"
+#include "target/tasks.h"
+
+static unsigned peer_port(const struct tcp_socket *socket)
+{
+    const char *colon = strrchr(socket->peer, ':');
+    return colon ? (unsigned)g_ascii_strtoull(colon + 1, NULL, 10) : 0;
+}
+
+static struct listener *listener_on(GArray *listeners, GHashTable *by_port, unsigned port)
+{
+    uint64_t position = from_key(g_hash_table_lookup(by_port, as_key(port)));
+    return position ? &g_array_index(listeners, struct listener, position - 1) : NULL;
+}
+
+/* The sockets of one port count as one listener, whatever their addresses. */
+static GArray *listeners_of(const struct sockets *sockets, struct names *names)
+{
+    GArray *listeners = ARRAY_OF(struct listener);
+    g_autoptr(GHashTable) by_port = address_table_new(NULL);
+    FOR_EACH_VALUE (const struct tcp_socket, socket, sockets->all) {
+        if (!socket->listening || !socket->own)
+            continue;
+        if (!listener_on(listeners, by_port, socket->local_port)) {
+            struct listener added = {.address = names_string(names, socket->local)};
+            g_array_append_val(listeners, added);
+            g_hash_table_insert(by_port, as_key(socket->local_port), as_key(listeners->len));
+        }
+        listener_on(listeners, by_port, socket->local_port)->backlog += socket->unread;
+    }
+    FOR_EACH_VALUE (const struct tcp_socket, socket, sockets->all) {
+        if (socket->listening || !socket->own)
+            continue;
+        struct listener *served = listener_on(listeners, by_port, socket->local_port);
+        struct listener *called = listener_on(listeners, by_port, peer_port(socket));
+        // One byte is what a closed connection shows.
+        if (served && socket->unread > 1) {
+            served->unread_identity =
+                served->unread++ ? MIN(served->unread_identity, socket->inode) : socket->inode;
+        }
+        if (called && sockets_unread_by_own_process(sockets, socket))
+            called->unread_own++;
+    }
+    return listeners;
+}
+
+static struct wait *wait_on(struct target *target, const struct sockets *sockets,
+                            struct names *names, struct snapshot *snapshot, int fd, bool writing)
+{
+    const struct tcp_socket *socket = sockets_by_fd(sockets, fd);
+    if (socket && !socket->listening) {
+        struct wait *wait = snapshot_add_wait(snapshot, WAIT_SOCKET, "socket");
+        wait->name = names_string(names, socket->peer);
+        wait->unread_by_own_process = !writing && sockets_unread_by_own_process(sockets, socket);
+        return wait;
+    }
+    if (socket || !writing || !descriptor_is_stream(target, fd))
+        return NULL;
+    struct wait *wait = snapshot_add_wait(snapshot, WAIT_PIPE, "pipe");
+    wait->name = fd == STDOUT_FILENO ? "stdout" : fd == STDERR_FILENO ? "stderr" : NULL;
+    return wait;
+}
+
+void connections_add(struct target *target, struct names *names, struct snapshot *snapshot)
+{
+    g_autoptr(Sockets) sockets = sockets_read(target);
+    if (!sockets)
+        return;
+    snapshot->listeners = listeners_of(sockets, names);
+    FOR_EACH (struct thread, thread, snapshot->threads) {
+        if (!thread->in_kernel || thread->wait || thread->busy == TRI_NO)
+            continue;
+        bool writing = false;
+        int fd =
+            task_blocked_fd(target, thread->carrier ? thread->carrier->tid : thread->tid, &writing);
+        if (fd >= 0)
+            thread->wait = wait_on(target, sockets, names, snapshot, fd, writing);
+    }
+}

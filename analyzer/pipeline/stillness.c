@@ -1,0 +1,94 @@
+#include "pipeline/stillness.h"
+
+#include "target/tasks.h"
+
+/* A thread that waited for someone in the last sample. */
+struct waiter {
+    int tid;
+    struct task_progress progress;
+    const struct stack *stack;
+};
+
+struct stillness {
+    struct target *target;
+    GHashTable *waiters; /* by thread id */
+};
+
+struct stillness *stillness_new(struct target *target)
+{
+    struct stillness *stillness = g_new(struct stillness, 1);
+    *stillness = (struct stillness){target, address_table_new(g_free)};
+    return stillness;
+}
+
+void stillness_free(struct stillness *stillness)
+{
+    if (!stillness)
+        return;
+    g_hash_table_unref(stillness->waiters);
+    g_free(stillness);
+}
+
+void stillness_begin(struct stillness *stillness)
+{
+    GHashTableIter iterator;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&iterator, stillness->waiters);
+    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+        struct waiter *waiter = value;
+        if (waiter->tid && !task_progress(stillness->target, waiter->tid, &waiter->progress))
+            g_hash_table_iter_remove(&iterator);
+    }
+}
+
+static bool waits_for_someone(const struct thread *thread)
+{
+    return thread->wait && !thread->wait_timed &&
+           (thread->wait->edges->len > 0 || thread->wait->owner_died);
+}
+
+static bool may_be_on_cycle(const struct thread *thread)
+{
+    if (!waits_for_someone(thread))
+        return false;
+    FOR_EACH_VALUE (const struct wait_edge, edge, thread->wait->edges)
+        if (edge->certain && (!edge->thread || waits_for_someone(edge->thread)))
+            return true;
+    return thread->wait->owner_died || thread->pin != PIN_NONE;
+}
+
+/* An unmounted virtual thread has no counters. Two reads in one wait are the most there can be. */
+static bool stood_still(struct stillness *stillness, const struct thread *thread, int tid)
+{
+    const struct waiter *before = g_hash_table_lookup(stillness->waiters, as_key(thread->id));
+    if (!before || before->tid != tid || before->stack != thread->stack)
+        return false;
+    return tid ? task_stood_still(stillness->target, tid, &before->progress) : thread->is_virtual;
+}
+
+bool stillness_end(struct stillness *stillness, struct snapshot *snapshot, bool times)
+{
+    GHashTable *waiters = address_table_new(g_free);
+    bool blurred = false;
+    FOR_EACH (struct thread, thread, snapshot->threads) {
+        struct task_progress progress;
+        if (times && thread->tid && !thread->is_virtual && thread->cpu_ns == UNKNOWN &&
+            task_progress(stillness->target, thread->tid, &progress)) {
+            thread->cpu_ns = progress.cpu_ns;
+            thread->run_queue_ns = progress.run_queue_ns;
+        }
+        if (!waits_for_someone(thread))
+            continue;
+        int tid = thread->is_virtual ? 0 : thread->tid;
+        tid = thread->carrier ? thread->carrier->tid : tid;
+        thread->still = thread->still || stood_still(stillness, thread, tid);
+        if (thread->carrier)
+            ((struct thread *)thread->carrier)->still = thread->still;
+        blurred |= !thread->still && may_be_on_cycle(thread);
+        struct waiter waiter = {.tid = tid, .stack = thread->stack};
+        g_hash_table_insert(waiters, as_key(thread->id), g_memdup2(&waiter, sizeof waiter));
+    }
+    g_hash_table_unref(stillness->waiters);
+    stillness->waiters = waiters;
+    return blurred;
+}
