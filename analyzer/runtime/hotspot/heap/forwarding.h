@@ -32,6 +32,9 @@ remote_addr forwarding_resolve(struct forwarding *forwarding, uint64_t stored);
 /** Whether an object has moved since it was resolved, so that it may have been seen twice. */
 bool forwarding_overtaken(struct forwarding *forwarding);
 
+/** Appends ZGC's pages as struct space. False if their layout is unknown. */
+bool zgc_list_pages(const struct forwarding *forwarding, GArray *spaces);
+
 /* For forwarding_new(): each is NULL if the tables lack something. */
 struct forwarding *zgc_new(const struct vm *vm);
 struct forwarding *shenandoah_new(const struct vm *vm);

@@ -169,13 +169,28 @@ oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle)
     return heap_load_root(heap, is_handle ? memory_word(heap->memory, field) : field, WORD_BYTES);
 }
 
+struct class_encoding heap_class_encoding(const struct heap *heap)
+{
+    if (heap->class_bytes == 0)
+        return (struct class_encoding){0, (unsigned)heap->vm->header_class_shift % 64, UINT64_MAX};
+    return (struct class_encoding){HEADER_BYTES, 0,
+                                   heap->class_bytes == WORD_BYTES ? UINT64_MAX : UINT32_MAX};
+}
+
+uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass)
+{
+    if (heap->class_bytes == WORD_BYTES)
+        return klass->address;
+    return (klass->address - heap->class_base) >> heap->class_shift;
+}
+
 static struct klass *read_class(struct heap *heap, oop object)
 {
     if (!object || object % WORD_BYTES)
         return NULL;
-    uint64_t stored = heap->class_bytes
-                          ? memory_uint(heap->memory, object + HEADER_BYTES, heap->class_bytes)
-                          : memory_word(heap->memory, object) >> heap->vm->header_class_shift % 64;
+    struct class_encoding encoding = heap_class_encoding(heap);
+    uint64_t stored =
+        memory_word(heap->memory, object + encoding.offset) >> encoding.shift & encoding.mask;
     if (stored && heap->class_bytes != WORD_BYTES)
         stored = heap->class_base + (stored << heap->class_shift);
     return stored ? classes_at(heap->classes, stored) : NULL;

@@ -44,6 +44,12 @@ void heap_expire(struct heap *heap);
 bool heap_read_unit(struct heap *heap, void (*unit)(void *context, unsigned attempt),
                     void *context);
 
+/** Within a unit: equal stamps mean that no collection has come between two epochs. */
+static inline uint64_t heap_stamp(const struct heap *heap)
+{
+    return heap->watches[0].expected;
+}
+
 /** Whether the running unit has already failed, so that long walks can give up. */
 static inline bool heap_raced(const struct heap *heap)
 {
@@ -60,6 +66,16 @@ oop heap_load(struct heap *heap, remote_addr slot);
 oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width);
 /** The object that a field of the VM refers to, through a handle if @is_handle. */
 oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle);
+
+/** Where a header has the class: in these bits of the word at @offset. */
+struct class_encoding {
+    unsigned offset;
+    unsigned shift;
+    uint64_t mask;
+};
+
+struct class_encoding heap_class_encoding(const struct heap *heap);
+uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass);
 
 /** NULL if @object is none. */
 struct klass *heap_class(struct heap *heap, oop object);

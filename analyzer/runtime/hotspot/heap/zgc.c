@@ -1,5 +1,5 @@
 /* ZGC colours each reference, and keeps the new addresses of moved objects in side tables. */
-#include "runtime/hotspot/heap/forwarding.h"
+#include "runtime/hotspot/heap/spaces.h"
 
 enum {
     YOUNG,
@@ -9,6 +9,7 @@ enum {
     REMEMBERED = 0x30,
     ADDRESS_BITS = 47,
     ENTRY_OFFSET_BITS = 45,
+    MAX_GRANULES = 1 << 23,
     MAX_PROBES = 1 << 16,
     MAX_HEAP_STRUCTURE_BYTES = 1 << 20,
 };
@@ -25,6 +26,8 @@ struct zgc {
     uint64_t table_shift;
     uint64_t table_length;
     uint64_t table_bytes;
+    remote_addr heap;
+    char letter;
 };
 
 /* Where a JDK has both kinds, the names of the older one have X for Z. */
@@ -151,6 +154,32 @@ static void find_generations(struct zgc *gc, struct lookup *lookup, remote_addr 
     lookup->lacking |= !gc->maps[YOUNG] || !gc->maps[OLD];
 }
 
+bool zgc_list_pages(const struct forwarding *forwarding, GArray *spaces)
+{
+    const struct zgc *gc = (const struct zgc *)forwarding;
+    struct memory *memory = forwarding->memory;
+    struct lookup lookup = {forwarding->vm, gc->letter, false};
+    remote_addr map = memory_word(memory, gc->heap + place_of(&lookup, "ZHeap::_page_table") +
+                                              place_of(&lookup, "ZPageTable::_map") +
+                                              place_of(&lookup, "ZGranuleMapForPageTable::_map"));
+    uint64_t start_at =
+        place_of(&lookup, "ZPage::_virtual") + place_of(&lookup, "ZVirtualMemory::_start");
+    uint64_t top_at = place_of(&lookup, "ZPage::_top");
+    // The generational heap has one view, which starts right above the largest offset.
+    remote_addr base = gc->bad_mask_at ? gc->good_mask : gc->offset_mask + 1;
+    uint64_t granules = MIN(gc->offset_mask >> GRANULE_SHIFT, MAX_GRANULES);
+    for (uint64_t i = 0; i <= granules && !lookup.lacking && !memory_raced(memory); i++) {
+        remote_addr page = memory_word(memory, map + i * WORD_BYTES);
+        if (!page || memory_word(memory, page + start_at) >> GRANULE_SHIFT != i)
+            continue;
+        struct space space = {base + (i << GRANULE_SHIFT),
+                              base + (memory_word(memory, page + top_at) & gc->offset_mask)};
+        if (space.end > space.start)
+            g_array_append_val(spaces, space);
+    }
+    return !lookup.lacking;
+}
+
 struct forwarding *zgc_new(const struct vm *vm)
 {
     static const struct forwarding_ops single = {restart, resolve_single};
@@ -160,6 +189,8 @@ struct forwarding *zgc_new(const struct vm *vm)
     struct lookup lookup = {vm, older ? 'X' : 'Z', false};
     remote_addr heap = vm_static(vm, vm->heap) + place_of(&lookup, "ZCollectedHeap::_heap");
     struct zgc gc = {
+        .heap = heap,
+        .letter = lookup.letter,
         .offset_mask_at = global_at(&lookup, "_ZAddressOffsetMask"),
         .table_start = place_of(&lookup, "ZForwarding::_virtual") +
                        place_of(&lookup, "ZVirtualMemory::_start"),

@@ -7,6 +7,7 @@ enum {
     BODY_HAS_LINES = 1,
     BODY_IS_HIDDEN = 1 << 12, /* ConstMethodFlags of JDK 21 to 25; the tables do not list it */
     LONG_LINE_ENTRY = 0xff,
+    MAX_METHODS = 1 << 16,
     MAX_LINE_ENTRIES = 1 << 16,
 };
 
@@ -39,6 +40,21 @@ bool method_read(const struct vm *vm, struct classes *classes, remote_addr addre
         .has_lines = flags & BODY_HAS_LINES,
     };
     return true;
+}
+
+bool method_by_number(const struct vm *vm, struct classes *classes, const struct klass *klass,
+                      uint64_t number, struct method *method)
+{
+    remote_addr methods = klass ? vm_read(vm, klass->address, vm->class_methods) : 0;
+    uint64_t count = memory_uint(vm->memory, methods, 4) % MAX_METHODS;
+    // The number is the position in the list, unless the list has been sorted again since.
+    for (uint64_t i = 0; i < count; i++) {
+        remote_addr address = memory_word(vm->memory, methods + POINTER_ARRAY_DATA +
+                                                          (number + i) % count * WORD_BYTES);
+        if (vm_read(vm, vm_read(vm, address, vm->method_body), vm->body_number) == number)
+            return method_read(vm, classes, address, method);
+    }
+    return false;
 }
 
 /* The table is not sorted: the entry that starts nearest before @bci applies. */

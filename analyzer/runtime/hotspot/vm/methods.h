@@ -19,5 +19,9 @@ struct method {
 bool method_read(const struct vm *vm, struct classes *classes, remote_addr address,
                  struct method *method);
 
+/** The method of @klass that the JVM knows by @number. @klass may be NULL. */
+bool method_by_number(const struct vm *vm, struct classes *classes, const struct klass *klass,
+                      uint64_t number, struct method *method);
+
 /** The frame of @method at the bytecode index @bci. */
 const struct frame *method_frame(const struct vm *vm, const struct method *method, int bci);
