@@ -90,4 +90,5 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer hadoop_text_importer = {find_start, false, begin, read_line, finish};
+const struct importer hadoop_text_importer = {find_start, false,  begin,
+                                              read_line,  finish, {"Dump:"}};

@@ -22,9 +22,13 @@ struct importer {
     bool (*read_line)(void *state, const struct line *line);
     /** Completes the snapshot and frees @state. */
     void (*finish)(void *state);
+    /** Words, one of which is in every line that find_start() accepts; none if there are no such.
+     */
+    const char *marks[8];
 };
 
 extern const struct importer jvm_text_importer;
+extern const struct importer jvm_header_importer;
 extern const struct importer plain_java_importer;
 extern const struct importer hadoop_text_importer;
 extern const struct importer javacore_importer;

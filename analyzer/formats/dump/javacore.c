@@ -279,4 +279,5 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer javacore_importer = {find_start, false, begin, read_line, finish};
+const struct importer javacore_importer = {
+    find_start, false, begin, read_line, finish, {"0SECTION", "3XMTHREADINFO", "2XMFULLTHDDUMP"}};

@@ -185,5 +185,6 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer json_object_importer = {find_object, false, begin, read_line, finish};
-const struct importer json_array_importer = {find_array, true, begin, read_line, finish};
+const struct importer json_object_importer = {find_object, false,  begin,
+                                              read_line,   finish, {"\"thread"}};
+const struct importer json_array_importer = {find_array, true, begin, read_line, finish, {NULL}};

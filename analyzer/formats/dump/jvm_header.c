@@ -169,10 +169,8 @@ const char *jvm_header_find(const char *line)
 {
     struct jvm_header header;
     const char *quote = strchr(line, '"');
-    if (!quote) {
-        const char *agents = strstr(line, "Thread ");
-        return agents && jvm_header_parse(agents, &header) ? agents : NULL;
-    }
+    if (!quote)
+        return NULL;
     const char *hash = memrchr(line, '#', (size_t)(quote - line));
     if (hash && jvm_header_parse(hash, &header))
         return hash;

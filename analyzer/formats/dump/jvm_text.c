@@ -47,7 +47,9 @@ static const char *find_start(const char *line)
 {
     static const char *const starts[] = {BANNER, DEADLOCK_HEADING, AGENT_BANNER "process ID",
                                          AGENT_BANNER "core", NULL};
-    return jvm_header_find(line) ?: scan_find_any(line, starts);
+    struct jvm_header header;
+    const char *agents = strstr(line, "Thread ");
+    return agents && jvm_header_parse(agents, &header) ? agents : scan_find_any(line, starts);
 }
 
 static const char *find_plain_start(const char *line)
@@ -395,5 +397,10 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer jvm_text_importer = {find_start, false, begin, read_line, finish};
-const struct importer plain_java_importer = {find_plain_start, true, begin, read_line, finish};
+const struct importer jvm_text_importer = {
+    find_start, false,  begin,
+    read_line,  finish, {BANNER, DEADLOCK_HEADING, AGENT_BANNER, "(state = "}};
+const struct importer jvm_header_importer = {jvm_header_find, false,  begin,
+                                             read_line,       finish, {NULL}};
+const struct importer plain_java_importer = {find_plain_start, true,   begin,
+                                             read_line,        finish, {NULL}};

@@ -229,4 +229,6 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer native_text_importer = {find_start, false, begin, read_line, finish};
+const struct importer native_text_importer = {
+    find_start, false,  begin,
+    read_line,  finish, {"Thread ", "TID ", "PID ", "GNU gdb", "[New ", "Core was", "#0  "}};

@@ -205,4 +205,5 @@ static void finish(void *state)
     g_free(reader);
 }
 
-const struct importer python_text_importer = {find_start, false, begin, read_line, finish};
+const struct importer python_text_importer = {find_start, false,  begin,
+                                              read_line,  finish, {"Thread ", "most recent"}};

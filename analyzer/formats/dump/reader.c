@@ -4,6 +4,7 @@
 #include "formats/dump/lookalike.h"
 #include "formats/dump/prefix.h"
 #include "formats/dump/scan.h"
+#include "formats/dump/sieve.h"
 #include "formats/dump/timestamp.h"
 
 enum {
@@ -17,11 +18,15 @@ enum {
 
 /* A javacore comes first, because its lines quote the others'. */
 static const struct importer *const importers[] = {
-    &javacore_importer,    &json_object_importer, &jvm_text_importer,   &python_text_importer,
-    &native_text_importer, &hadoop_text_importer, &json_array_importer, &plain_java_importer,
+    &javacore_importer,    &json_object_importer, &jvm_header_importer,
+    &jvm_text_importer,    &python_text_importer, &native_text_importer,
+    &hadoop_text_importer, &json_array_importer,  &plain_java_importer,
 };
 
+G_STATIC_ASSERT(G_N_ELEMENTS(importers) <= SIEVE_GROUPS);
+
 struct dump_reader {
+    struct sieve sieve; /* of the importers' marks */
     struct input *input;
     struct names *names;
     void (*progress)(const char *what, double share);
@@ -40,6 +45,21 @@ struct dump_reader {
     struct dump *dump;
 };
 
+/** g_str_hash() takes one byte at a time, and frames are long. */
+static guint line_hash(gconstpointer key)
+{
+    const char *text = key;
+    size_t length = strlen(text);
+    uint64_t hash = length;
+    uint64_t word = 0;
+    for (; length >= sizeof word; length -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    memcpy(&word, text, length);
+    return (guint)hash_mix(hash, word);
+}
+
 struct dump_reader *dump_reader_new(struct input *input, struct names *names,
                                     void (*progress)(const char *what, double share))
 {
@@ -48,7 +68,10 @@ struct dump_reader *dump_reader_new(struct input *input, struct names *names,
     reader->names = names;
     reader->progress = progress;
     reader->lines = lines_new(input);
-    reader->frame_cache = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reader->frame_cache = g_hash_table_new_full(line_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(importers); i++)
+        for (const char *const *mark = importers[i]->marks; *mark; mark++)
+            sieve_add(&reader->sieve, *mark, i);
     return reader;
 }
 
@@ -140,7 +163,10 @@ static bool continue_dump(struct dump_reader *reader, const struct line *line)
 static const struct importer *find_importer(const struct dump_reader *reader, const char *text,
                                             const char **start)
 {
+    unsigned marked = sieve_line(&reader->sieve, text);
     for (size_t i = 0; i < G_N_ELEMENTS(importers); i++) {
+        if (importers[i]->marks[0] && !(marked >> i & 1))
+            continue;
         if (importers[i]->starts_faintly && reader->dump && !reader->dump->closed)
             continue;
         *start = importers[i]->find_start(text);
@@ -174,7 +200,8 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
     prefix_learn(&reader->prefix, whole, (size_t)(start - whole));
     bool prefix_changed = start != line.text;
     line.text = start;
-    if (prefix_changed && importer == reader->importer && continue_dump(reader, &line))
+    if (prefix_changed && reader->dump && importer->begin == reader->importer->begin &&
+        continue_dump(reader, &line))
         return NULL;
     struct dump *finished = finish_dump(reader);
     begin_dump(reader, importer, &line);
