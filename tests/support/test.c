@@ -93,6 +93,7 @@ const char *scratch_path(const char *name)
 const char *scratch_file(const char *name, const char *content, gssize length)
 {
     const char *path = scratch_path(name);
+    remove(path); // GLib 2.74 would not truncate it.
     assert_true(
         g_file_set_contents_full(path, content, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;

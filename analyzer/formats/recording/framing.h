@@ -6,6 +6,6 @@
 enum {
     RECORDING_VERSION = 1,
     VERSION_LINE_BYTES = 64,
-    CHUNK_HEAD_BYTES = 8, /* the length of the chunk's body, and its CRC-32 */
+    CHUNK_HEAD_BYTES = 12, /* the length of the chunk's body, its complement, and a CRC-32 */
     ZSTD_WINDOW_LOG = 21,
 };

@@ -70,10 +70,11 @@ static enum chunk read_chunk(struct recording_reader *reader)
     if (head.length == 0 && input_check(reader->input, NULL))
         return CHUNK_NONE;
     size_t length = cursor_uint(&head, sizeof(uint32_t));
+    uint64_t complement = cursor_uint(&head, sizeof(uint32_t));
     uint64_t sum = cursor_uint(&head, sizeof(uint32_t));
     if (head.overrun)
         return CHUNK_CUT_OFF;
-    if (length == 0 || length > MAX_SAMPLE_BYTES)
+    if ((length ^ complement) != UINT32_MAX || length > MAX_SAMPLE_BYTES)
         return CHUNK_DAMAGED;
     input_skip(reader->input, CHUNK_HEAD_BYTES);
     size_t available = 0;

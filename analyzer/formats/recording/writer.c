@@ -65,7 +65,7 @@ const GString *recording_writer_add(struct recording_writer *writer,
     g_string_set_size(out, body);
     append_compressed(writer, sample);
     uint32_t length = (uint32_t)(out->len - body);
-    uint32_t head[] = {length, (uint32_t)crc32(0, (const Bytef *)out->str + body, length)};
+    uint32_t head[] = {length, ~length, (uint32_t)crc32(0, (const Bytef *)out->str + body, length)};
     memcpy(out->str + body - sizeof head, head, sizeof head);
     return out;
 }
