@@ -1,4 +1,4 @@
-/* Finds separate debug files, in the target's file system and in ours. Never over a network. */
+/* Finds separate debug files, in the target's file system, and by build id in ours. Never over a network. */
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <string.h>
@@ -26,11 +26,7 @@ static struct elf_file *keep_if_matching(int fd, const char *build_id, uint32_t 
 static struct elf_file *try_path(struct target *target, const char *path, const char *build_id,
                                  uint32_t checksum)
 {
-    struct elf_file *file = keep_if_matching(target_open_file(target, path), build_id, checksum);
-    if (file)
-        return file;
-    g_auto(Descriptor) own_root = open("/", O_PATH | O_CLOEXEC);
-    return keep_if_matching(file_open_under(own_root, path), build_id, checksum);
+    return keep_if_matching(target_open_file(target, path), build_id, checksum);
 }
 
 struct elf_file *debug_file_by_id(struct target *target, const char *build_id, const char *path)
@@ -40,6 +36,9 @@ struct elf_file *debug_file_by_id(struct target *target, const char *build_id, c
     g_autofree char *by_id =
         g_strdup_printf(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", build_id, build_id + 2);
     struct elf_file *file = try_path(target, by_id, build_id, 0);
+    // The only place outside the target's root, and the target gives only hex digits to its name.
+    g_auto(Descriptor) own_root = file ? -1 : open("/", O_PATH | O_CLOEXEC);
+    file = file ?: keep_if_matching(file_open_under(own_root, by_id), build_id, 0);
     return file || !path ? file : try_path(target, path, build_id, 0);
 }
 

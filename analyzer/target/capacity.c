@@ -20,7 +20,7 @@ static int64_t parse_limit(const char *text)
 static const char *group_file(const struct cgroup_place *group, const char *name,
                               struct proc_text *file)
 {
-    procfs_read(group->mount, file, "%s/%s", group->path, name);
+    cgroup_read(group, name, file);
     return file->text;
 }
 
@@ -155,6 +155,6 @@ struct target_capacity capacity_read(int process, int proc, int cgroups)
 struct target_capacity target_capacity(struct target *target)
 {
     g_auto(Descriptor) proc = open("/proc", O_PATH | O_CLOEXEC);
-    g_auto(Descriptor) cgroups = open("/sys/fs/cgroup", O_PATH | O_CLOEXEC);
+    g_auto(Descriptor) cgroups = open(CGROUP_MOUNT, O_PATH | O_CLOEXEC);
     return capacity_read(target_proc_fd(target), proc, cgroups);
 }

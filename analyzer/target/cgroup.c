@@ -3,32 +3,39 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "target/procfs.h"
+#include "target/files.h"
 
-#define OWN_MOUNT "root/sys/fs/cgroup"
-
-static bool is_group(int mount, const char *path)
+/* The process may have put anything where its own view of the groups should be. */
+bool cgroup_read(const struct cgroup_place *place, const char *name, struct proc_text *out)
 {
-    g_autofree char *file = g_strconcat(path, "/cgroup.procs", NULL);
-    return !strstr(path, "/..") && faccessat(mount, file, F_OK, 0) == 0;
+    g_autofree char *path = g_strconcat(place->path, "/", name, NULL);
+    g_auto(Descriptor) fd = file_open_under(place->mount, path);
+    return procfs_read_fd(fd, out);
+}
+
+static bool is_group(const struct cgroup_place *place)
+{
+    g_autofree char *path = g_strconcat(place->path, "/cgroup.procs", NULL);
+    g_auto(Descriptor) fd = strstr(path, "/..") ? -1 : file_open_under(place->mount, path);
+    return fd >= 0;
 }
 
 static bool locate(int process, int mount, const char *hierarchy, const char *group,
                    struct cgroup_place *place)
 {
-    place->mount = mount;
+    place->mount = fcntl(mount, F_DUPFD_CLOEXEC, 0);
     place->path = g_strconcat("./", hierarchy, strcmp(group, "/") == 0 ? "" : group, NULL);
-    if (is_group(mount, place->path))
+    if (is_group(place))
         return true;
-    g_free(place->path);
-    place->mount = process;
-    place->path = g_strconcat(OWN_MOUNT "/", hierarchy, NULL);
-    return is_group(process, place->path);
+    cgroup_place_clear(place);
+    place->mount = openat(process, "root", O_PATH | O_CLOEXEC);
+    place->path = g_strconcat("sys/fs/cgroup/", hierarchy, NULL);
+    return is_group(place);
 }
 
 bool cgroup_find(int process, int mount, const char *controller, struct cgroup_place *place)
 {
-    *place = (struct cgroup_place){0};
+    *place = (struct cgroup_place){.mount = -1};
     struct proc_text file;
     procfs_read(process, &file, "cgroup");
     g_auto(GStrv) lines = g_strsplit(file.text, "\n", -1);
@@ -48,6 +55,9 @@ bool cgroup_find(int process, int mount, const char *controller, struct cgroup_p
 void cgroup_place_clear(struct cgroup_place *place)
 {
     g_clear_pointer(&place->path, g_free);
+    if (place->mount >= 0)
+        close(place->mount);
+    place->mount = -1;
 }
 
 bool cgroup_ascend(struct cgroup_place *place)
@@ -56,5 +66,16 @@ bool cgroup_ascend(struct cgroup_place *place)
     if (!slash)
         return false;
     *slash = '\0';
-    return is_group(place->mount, place->path);
+    return is_group(place);
+}
+
+bool cgroup_frozen(int process, int mount)
+{
+    g_auto(CgroupPlace) group;
+    struct proc_text file;
+    if (!cgroup_find(process, mount, "freezer", &group) ||
+        !cgroup_read(&group, group.unified ? "cgroup.events" : "freezer.state", &file))
+        return false;
+    return group.unified ? procfs_number(&file, "frozen", 10) != 0
+                         : !g_str_has_prefix(file.text, "THAWED");
 }

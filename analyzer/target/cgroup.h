@@ -1,8 +1,9 @@
 /* Finds a process's control groups, in version 1 or 2. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "target/procfs.h"
+
+#define CGROUP_MOUNT "/sys/fs/cgroup"
 
 struct cgroup_place {
     int mount; /* what @path is relative to */
@@ -21,3 +22,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CgroupPlace, cgroup_place_clear)
 
 /** Moves to the parent group, whose limits also apply. False if that is out of sight. */
 bool cgroup_ascend(struct cgroup_place *place);
+
+/** Reads the group's file called @name. It is empty on failure. */
+bool cgroup_read(const struct cgroup_place *place, const char *name, struct proc_text *out);
+
+/** The arguments are those of cgroup_find(). */
+bool cgroup_frozen(int process, int mount);

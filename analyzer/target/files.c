@@ -79,14 +79,39 @@ static int reopen_if_regular(int path_fd)
     return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 }
 
+/* One name at a time, and through no link at all. */
+static int walk_under(int root, const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    int handle = fcntl(root, F_DUPFD_CLOEXEC, 0);
+    for (char **part = parts; *part && handle >= 0; part++) {
+        if (!**part)
+            continue;
+        g_auto(Descriptor) folder = handle;
+        handle =
+            strcmp(*part, "..") == 0 ? -1 : openat(folder, *part, O_PATH | O_CLOEXEC | O_NOFOLLOW);
+    }
+    return handle;
+}
+
 int file_open_under(int root, const char *path)
 {
-    struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT};
+    struct open_how how = {.flags = O_PATH | O_CLOEXEC,
+                           .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
     int handle = (int)syscall(SYS_openat2, root, path, &how, sizeof how);
     // Before Linux 5.6, and under seccomp profiles of that age, there is no openat2.
-    if (handle < 0 && (errno == ENOSYS || errno == EPERM) && !strstr(path, "/../"))
-        handle = openat(root, path + strspn(path, "/"), O_PATH | O_CLOEXEC | O_NOFOLLOW);
+    if (handle < 0 && (errno == ENOSYS || errno == EPERM))
+        handle = walk_under(root, path);
     return reopen_if_regular(handle);
+}
+
+/* The kernel shows the paths of a process in a chroot from our root, not from its own. */
+static const char *within_root(struct target *target, const char *path)
+{
+    char root[PATH_MAX];
+    ssize_t length = readlinkat(target->proc_fd, "root", root, sizeof root);
+    bool inside = length > 1 && strncmp(path, root, (size_t)length) == 0 && path[length] == '/';
+    return inside ? path + length : path;
 }
 
 int target_open_file(struct target *target, const char *path)
@@ -94,7 +119,7 @@ int target_open_file(struct target *target, const char *path)
     if (target->core)
         return file_open_under(target->root_fd, path);
     g_auto(Descriptor) root = openat(target->proc_fd, "root", O_PATH | O_CLOEXEC);
-    return file_open_under(root, path);
+    return file_open_under(root, within_root(target, path));
 }
 
 static int keep_if_matching(int fd, const struct elf_head *wanted)
@@ -125,9 +150,7 @@ static int open_live(struct target *target, const struct mapping *mapping,
         fd = open_link(target, "exe", head);
     if (fd >= 0 || (mapping->deleted && !*head->build_id))
         return fd;
-    fd = keep_if_matching(target_open_file(target, mapping->path), head);
-    // The paths of a process in a chroot are shown from our own root.
-    return fd >= 0 ? fd : open_link(target, mapping->path, head);
+    return keep_if_matching(target_open_file(target, mapping->path), head);
 }
 
 int target_open_mapped(struct target *target, const struct mapping *mapping,

@@ -7,6 +7,13 @@
 
 #include "base/each.h"
 
+bool procfs_read_fd(int fd, struct proc_text *out)
+{
+    ssize_t length = fd < 0 ? -1 : pread(fd, out->text, sizeof out->text - 1, 0);
+    out->text[MAX(length, 0)] = '\0';
+    return length >= 0;
+}
+
 bool procfs_read(int directory, struct proc_text *out, const char *format, ...)
 {
     char path[PATH_MAX];
@@ -19,12 +26,11 @@ bool procfs_read(int directory, struct proc_text *out, const char *format, ...)
     int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
-    ssize_t length = read(fd, out->text, sizeof out->text - 1);
+    bool done = procfs_read_fd(fd, out);
     int cause = errno;
     close(fd);
     errno = cause;
-    out->text[MAX(length, 0)] = '\0';
-    return length >= 0;
+    return done;
 }
 
 FILE *procfs_open(int directory, const char *path)

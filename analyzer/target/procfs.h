@@ -22,6 +22,9 @@ struct proc_text {
 /** Reads the start of the file that @format names, relative to @directory. Sets errno. */
 bool procfs_read(int directory, struct proc_text *out, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/** The same from an open file, which can be read again and again. @fd may be -1. */
+bool procfs_read_fd(int fd, struct proc_text *out);
+
 FILE *procfs_open(int directory, const char *path);
 DIR *procfs_open_directory(int directory, const char *path);
 

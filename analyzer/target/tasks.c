@@ -8,6 +8,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "target/capture.h"
+#include "target/cgroup.h"
 #include "target/core_state.h"
 #include "target/procfs.h"
 #include "target/state.h"
@@ -42,8 +43,7 @@ bool progress_read(const struct progress_meter *meter, struct task_progress *pro
 {
     struct proc_text file;
     char *at = file.text;
-    ssize_t length = meter->fd < 0 ? 0 : pread(meter->fd, file.text, sizeof file.text - 1, 0);
-    file.text[MAX(length, 0)] = '\0';
+    procfs_read_fd(meter->fd, &file);
     progress->cpu_ns = g_ascii_strtoll(at, &at, 10);
     progress->run_queue_ns = g_ascii_strtoll(at, &at, 10);
     progress->slices = g_ascii_strtoll(at, &at, 10);
@@ -121,27 +121,6 @@ int task_blocked_fd(struct target *target, int tid, bool *writing)
     return polled.fd;
 }
 
-bool cgroup_frozen(const char *cgroups, const char *mount)
-{
-    g_auto(GStrv) lines = g_strsplit(cgroups, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) parts = g_strsplit(*line, ":", 3);
-        if (g_strv_length(parts) != 3 || strstr(parts[2], "/.."))
-            continue;
-        struct proc_text file;
-        if (!*parts[1] &&
-            (procfs_read(AT_FDCWD, &file, "%s%s/cgroup.events", mount, parts[2]) ||
-             procfs_read(AT_FDCWD, &file, "%s/unified%s/cgroup.events", mount, parts[2])) &&
-            procfs_number(&file, "frozen", 10))
-            return true;
-        if (strstr(parts[1], "freezer") &&
-            procfs_read(AT_FDCWD, &file, "%s/%s%s/freezer.state", mount, parts[1], parts[2]) &&
-            !g_str_has_prefix(file.text, "THAWED"))
-            return true;
-    }
-    return false;
-}
-
 const char *process_halted(struct target *target)
 {
     struct proc_text file;
@@ -152,6 +131,6 @@ const char *process_halted(struct target *target)
     if (strstr(file.text, "freezer_trap") || strstr(file.text, "refrigerator") ||
         strcmp(file.text, "get_signal") == 0)
         return "frozen";
-    procfs_read(target_proc_fd(target), &file, "cgroup");
-    return cgroup_frozen(file.text, "/sys/fs/cgroup") ? "frozen" : NULL;
+    g_auto(Descriptor) cgroups = open(CGROUP_MOUNT, O_PATH | O_CLOEXEC);
+    return cgroup_frozen(target_proc_fd(target), cgroups) ? "frozen" : NULL;
 }

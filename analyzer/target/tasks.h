@@ -51,6 +51,3 @@ int task_blocked_fd(struct target *target, int tid, bool *writing);
 
 /** "stopped", "frozen", or NULL for a process that may run. */
 const char *process_halted(struct target *target);
-
-/** Whether @cgroups, the text of a /proc/PID/cgroup, names a frozen group under @mount. */
-bool cgroup_frozen(const char *cgroups, const char *mount);
