@@ -137,7 +137,8 @@ static void sample_gets_its_verdict(void **state)
 {
     const struct trial *trial = *state;
     const struct verdict *verdict = trial->verdict;
-    g_autoptr(Program) sample = java_start(trial->jdk, "%s", verdict->sample);
+    g_autoptr(Program) sample = trial->jdk ? java_start(trial->jdk, "%s", verdict->sample)
+                                           : native_start("%s", verdict->sample);
     g_autoptr(Run) run = run_poolscope("check --format json %d", sample->pid);
     check_findings(run, verdict);
     g_auto(GStrv) unwanted = split(verdict->never);
@@ -149,15 +150,25 @@ static void sample_gets_its_verdict(void **state)
         verdict->inspect(run->json);
 }
 
+static void add_trial(GArray *tests, const struct verdict *verdict, const struct jdk *jdk)
+{
+    struct CMUnitTest test = live_test(sample_gets_its_verdict);
+    test.name =
+        jdk ? g_strdup_printf("%s on JDK %d", verdict->sample, jdk->feature) : verdict->sample;
+    test.initial_state = g_memdup2(&(struct trial){verdict, jdk}, sizeof(struct trial));
+    g_array_append_val(tests, test);
+}
+
 static void add_trials(GArray *tests, const struct verdict *verdict, int since)
 {
+    if (since == NO_JDK) {
+        add_trial(tests, verdict, NULL);
+        return;
+    }
     FOR_EACH (const struct jdk, jdk, jdks()) {
         if (jdk->feature < since)
             continue;
-        struct CMUnitTest test = live_test(sample_gets_its_verdict);
-        test.name = g_strdup_printf("%s on JDK %d", verdict->sample, jdk->feature);
-        test.initial_state = g_memdup2(&(struct trial){verdict, jdk}, sizeof(struct trial));
-        g_array_append_val(tests, test);
+        add_trial(tests, verdict, jdk);
         if (!verdict->every_jdk)
             return;
     }

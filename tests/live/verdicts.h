@@ -1,4 +1,4 @@
-/* Tables of Java samples and the verdict that `poolscope check` owes each. */
+/* Tables of samples and the verdict that `poolscope check` owes each. */
 #pragma once
 
 #include "support/java.h"
@@ -35,6 +35,9 @@ struct verdict {
 
 /** Planted in the request state of the samples that leak it. */
 #define SECRET "s3cr3t"
+
+/** As @since: the samples are programs of build/programs. */
+#define NO_JDK 0
 
 /** Tests the table, several samples at a time. @filter is a glob on the samples, or NULL. */
 int verdicts_run(const struct verdict *table, size_t count, int since, const char *filter);
