@@ -1,5 +1,6 @@
 #include "runtime/hotspot/hotspot.h"
 
+#include "runtime/hotspot/concurrent/concurrent.h"
 #include "runtime/hotspot/stack/threads.h"
 #include "runtime/hotspot/virtual/virtual_threads.h"
 
@@ -10,6 +11,7 @@ struct hotspot {
     struct vm *vm;
     struct classes *classes;
     struct heap *heap;
+    struct concurrent *concurrent;
     struct counters counters;
     struct landmarks landmarks;
     const char *program;
@@ -42,6 +44,7 @@ struct hotspot *hotspot_open(struct target *target, const struct catalog *catalo
     hotspot->classes = classes_new(vm);
     counters_find(&hotspot->counters, vm);
     hotspot->heap = heap_new(vm, hotspot->classes, &hotspot->counters);
+    hotspot->concurrent = concurrent_new(catalog, hotspot->heap);
     hotspot->program = counters_program(&hotspot->counters, vm);
     hotspot->product = vm_product(vm);
     hotspot->version = vm_version(vm);
@@ -52,6 +55,7 @@ void hotspot_free(struct hotspot *hotspot)
 {
     if (!hotspot)
         return;
+    concurrent_free(hotspot->concurrent);
     heap_free(hotspot->heap);
     classes_free(hotspot->classes);
     vm_free(hotspot->vm);
@@ -79,12 +83,14 @@ static void give_up_on_heap(struct reading *reading)
     snapshot->incomplete = reason;
 }
 
-static void read_all(struct reading *reading)
+static void read_all(struct hotspot *hotspot, struct reading *reading)
 {
-    if (!threads_read(reading))
-        give_up_on_heap(reading);
-    else
+    int64_t began_ns = target_monotonic_ns(hotspot->vm->target);
+    bool readable = threads_read(reading);
+    if (readable)
         virtual_threads_read(reading);
+    if (!readable || !concurrent_read(hotspot->concurrent, reading, began_ns))
+        give_up_on_heap(reading);
 }
 
 struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan, GError **error)
@@ -107,7 +113,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .by_id = address_table_new(NULL),
         .frames = g_ptr_array_new(),
     };
-    read_all(&reading);
+    read_all(hotspot, &reading);
     g_ptr_array_unref(reading.frames);
     g_hash_table_unref(reading.by_id);
     g_array_unref(reading.threads);

@@ -192,7 +192,8 @@ static void add_field(const struct vm *vm, struct klass *klass, remote_addr name
                           type,
                           width_of(type),
                           access & ACCESS_STATIC,
-                          access & ACCESS_FINAL};
+                          access & ACCESS_FINAL,
+                          signature};
     g_array_append_val(klass->fields, field);
 }
 

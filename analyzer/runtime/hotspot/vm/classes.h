@@ -11,6 +11,7 @@ struct field {
     uint8_t width;   /* 0 for a reference */
     bool is_static;
     bool is_final;
+    remote_addr signature; /* a Symbol */
 };
 
 struct klass {

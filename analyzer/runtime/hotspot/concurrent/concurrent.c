@@ -1,0 +1,44 @@
+#include "runtime/hotspot/concurrent/concurrent.h"
+
+#include "runtime/hotspot/concurrent/executors.h"
+#include "runtime/hotspot/concurrent/lore.h"
+
+struct concurrent {
+    struct lore *lore;
+};
+
+struct concurrent *concurrent_new(const struct catalog *catalog, struct heap *heap)
+{
+    struct concurrent *concurrent = g_new(struct concurrent, 1);
+    concurrent->lore = lore_new(catalog, heap->vm, heap->classes);
+    return concurrent;
+}
+
+void concurrent_free(struct concurrent *concurrent)
+{
+    if (!concurrent)
+        return;
+    lore_free(concurrent->lore);
+    g_free(concurrent);
+}
+
+bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int64_t began_ns)
+{
+    g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
+    g_autoptr(GHashTable) by_object = address_table_new(NULL);
+    g_autoptr(GHashTable) shapes = address_table_new(g_free);
+    struct survey survey = {
+        .reading = reading,
+        .heap = reading->heap,
+        .lore = concurrent->lore,
+        .now_ns = began_ns,
+        .pools = pools,
+        .by_object = by_object,
+        .shapes = shapes,
+    };
+    if (!executors_read(&survey)) {
+        snapshot_clear_relations(reading->snapshot);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,257 @@
+#include "runtime/hotspot/concurrent/executors.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "runtime/hotspot/concurrent/frames.h"
+#include "runtime/hotspot/concurrent/lore.h"
+#include "runtime/hotspot/concurrent/paths.h"
+#include "runtime/hotspot/concurrent/tasks.h"
+#include "runtime/hotspot/concurrent/workers.h"
+
+enum {
+    /* Each attempt that a collection cuts short leaves the next a quarter of the tasks to count. */
+    EFFORT_SHIFT = 2,
+    MIN_EFFORT = 256,
+};
+
+struct pool_unit {
+    struct survey *survey;
+    struct pool *pool;
+};
+
+void pool_free(struct pool *pool)
+{
+    g_array_unref(pool->workers);
+    g_free(pool);
+}
+
+oop pool_object(const struct survey *survey, struct pool *pool)
+{
+    if (pool->epoch == survey->heap->epoch)
+        return pool->object;
+    FOR_EACH_VALUE (const unsigned, index, pool->workers) {
+        pool->object = worker_find(survey, reading_thread(survey->reading, *index)).pool;
+        if (pool->object) {
+            pool->epoch = survey->heap->epoch;
+            return pool->object;
+        }
+    }
+    return 0;
+}
+
+struct pool *executors_find(struct survey *survey, oop object)
+{
+    if (survey->by_object_epoch != survey->heap->epoch) {
+        survey->by_object_epoch = survey->heap->epoch;
+        g_hash_table_remove_all(survey->by_object);
+        FOR_EACH (struct pool, pool, survey->pools)
+            g_hash_table_insert(survey->by_object, as_key(pool_object(survey, pool)), pool);
+    }
+    return object ? g_hash_table_lookup(survey->by_object, as_key(object)) : NULL;
+}
+
+static struct pool *pool_new(struct survey *survey, oop object)
+{
+    struct pool *pool = g_new(struct pool, 1);
+    *pool = (struct pool){
+        .executor = snapshot_add_executor(survey->reading->snapshot),
+        .entry = object_roles(survey, object)->executor,
+        .workers = ARRAY_OF(unsigned),
+        .object = object,
+        .epoch = survey->heap->epoch,
+    };
+    pool->executor->kind = names_string(survey->reading->vm->names, pool->entry->kind);
+    pool->executor->type = heap_type(survey->heap, object);
+    pool->executor->role = pool->entry->role;
+    g_ptr_array_add(survey->pools, pool);
+    g_hash_table_insert(survey->by_object, as_key(object), pool);
+    return pool;
+}
+
+static void find_rejecter(struct survey *survey, struct java_thread *thread)
+{
+    struct frames frames = frames_of(survey->reading, thread);
+    const struct frame *rejecting = thread_shape(survey, thread->thread)->rejecting;
+    // Compiled code may have dropped the executor from that frame, but not from its neighbours.
+    for (unsigned left = 3; rejecting && left > 0 && frames_next(&frames);) {
+        oop locals[FRAME_LOCALS];
+        left -= left < 3 || frames.scope->frame == rejecting;
+        if (left == 3 || frames_locals(&frames, locals) == 0)
+            continue;
+        const struct pool *pool = executors_find(survey, locals[0]);
+        if (pool) {
+            thread->thread->rejected_by = pool->executor;
+            return;
+        }
+    }
+}
+
+static void find_members(void *context, G_GNUC_UNUSED unsigned attempt)
+{
+    struct survey *survey = context;
+    struct reading *reading = survey->reading;
+    snapshot_clear_relations(reading->snapshot);
+    g_ptr_array_set_size(survey->pools, 0);
+    FOR_EACH_VALUE (struct java_thread, thread, reading->threads) {
+        struct worker worker = worker_find(survey, thread);
+        if (!worker.entry)
+            continue;
+        struct pool *pool = executors_find(survey, worker.pool) ?: pool_new(survey, worker.pool);
+        g_array_append_val(pool->workers, thread->thread->index);
+        thread->thread->executor = pool->executor;
+        pool->executor->carries_virtual |= g_strcmp0(heap_type(survey->heap, worker.object),
+                                                     "jdk.internal.misc.CarrierThread") == 0;
+    }
+    FOR_EACH_VALUE (struct java_thread, thread, reading->threads)
+        find_rejecter(survey, thread);
+}
+
+static int64_t count_at(struct heap *heap, oop object, const struct path *path)
+{
+    int64_t count = path_number(heap, object, path, UNKNOWN);
+    return MAX(count, UNKNOWN);
+}
+
+static enum tristate flag_at(struct heap *heap, oop object, const struct path *path)
+{
+    int64_t flag = count_at(heap, object, path);
+    return flag == UNKNOWN ? TRI_UNKNOWN : tristate_of(flag);
+}
+
+static int64_t size_at(struct heap *heap, oop object, const struct path *path)
+{
+    int64_t size = count_at(heap, object, path);
+    return size >= INT32_MAX ? UNLIMITED : size;
+}
+
+static void read_settings(const struct survey *survey, const struct pool *pool, oop object)
+{
+    struct heap *heap = survey->heap;
+    const struct executor_entry *entry = pool->entry;
+    struct executor *executor = pool->executor;
+    executor->growth = entry->growth;
+    executor->core = size_at(heap, object, entry->core);
+    executor->max = size_at(heap, object, entry->max);
+    // A pool of size 0 still starts one worker.
+    executor->max = executor->max == 0 ? 1 : executor->max;
+    int64_t keep_alive_ms = size_at(heap, object, entry->keep_alive_ms);
+    executor->keep_alive_ns = keep_alive_ms == UNKNOWN || keep_alive_ms == UNLIMITED
+                                  ? count_at(heap, object, entry->keep_alive_ns)
+                                  : keep_alive_ms * NS_PER_MS;
+    executor->core_times_out = flag_at(heap, object, entry->core_times_out);
+    executor->shut_down = flag_at(heap, object, entry->shut_down);
+    executor->completed = count_at(heap, object, entry->completed);
+    executor->rejected = count_at(heap, object, entry->rejected);
+    oop policy = path_object(heap, object, entry->policy);
+    const struct policy_entry *known = object_roles(survey, policy)->policy;
+    executor->policy_type = heap_type(heap, policy);
+    executor->policy = known ? known->does : POLICY_UNKNOWN;
+}
+
+static void read_worker(const struct survey *survey, const struct pool *pool,
+                        struct java_thread *member, oop object)
+{
+    struct heap *heap = survey->heap;
+    const struct worker_entry *entry = &pool->entry->worker;
+    struct executor *executor = pool->executor;
+    struct thread *thread = member->thread;
+    thread->busy = flag_at(heap, object, entry->busy);
+    thread->completed = count_at(heap, object, entry->completed);
+    if (thread->busy != TRI_NO && !executor->carries_virtual)
+        thread->task = task_type(survey, task_running(survey, member));
+    if (executor->completed != UNKNOWN && thread->completed != UNKNOWN)
+        executor->completed += MIN(thread->completed, INT64_MAX - 1 - executor->completed);
+    if (entry->shut_down && executor->shut_down != TRI_NO)
+        executor->shut_down = flag_at(heap, object, entry->shut_down);
+}
+
+static void set_backlog(const struct survey *survey, const struct pool *pool, oop object,
+                        struct backlog *backlog, bool has_idle)
+{
+    struct executor *executor = pool->executor;
+    executor->queue_type = backlog->type;
+    executor->queued = backlog->queued;
+    executor->deferred = backlog->deferred;
+    executor->queue_capacity = pool->entry->queue_capacity
+                                   ? size_at(survey->heap, object, pool->entry->queue_capacity)
+                                   : backlog->capacity;
+    if (!backlog->type)
+        executor->queued = executor->deferred = executor->queue_capacity = UNKNOWN;
+    // A core has no clock, but a worker would not idle beside a task that is due.
+    else if (executor->queued == UNKNOWN && survey->now_ns < 0 && has_idle)
+        executor->queued = 0;
+    if (backlog->own_rules && executor->growth == GROWTH_QUEUE_FIRST)
+        executor->growth = GROWTH_UNKNOWN;
+    const GArray *types = tally_ranked(backlog->types);
+    g_array_set_size(executor->queued_types, 0);
+    g_array_append_vals(executor->queued_types, types->data, types->len);
+}
+
+static void read_pool(void *context, unsigned attempt)
+{
+    const struct pool_unit *unit = context;
+    const struct survey *survey = unit->survey;
+    struct pool *pool = unit->pool;
+    struct heap *heap = survey->heap;
+    uint64_t effort = MAX((uint64_t)MAX_QUEUE_TASKS >> MIN(attempt * EFFORT_SHIFT, 32), MIN_EFFORT);
+    oop object = pool_object(survey, pool);
+    g_autoptr(Tally) types = tally_new();
+    struct backlog backlog = {.types = types};
+    bool has_idle = false;
+    read_settings(survey, pool, object);
+    FOR_EACH_VALUE (const unsigned, index, pool->workers) {
+        struct java_thread *member = reading_thread(survey->reading, *index);
+        oop worker = worker_find(survey, member).object;
+        read_worker(survey, pool, member, worker);
+        has_idle |= member->thread->busy == TRI_NO;
+        queues_measure(survey, path_object(heap, worker, pool->entry->worker.queue), effort,
+                       &backlog);
+    }
+    queues_measure(survey, path_object(heap, object, pool->entry->queue), effort, &backlog);
+    set_backlog(survey, pool, object, &backlog, has_idle);
+}
+
+bool executors_read(struct survey *survey)
+{
+    if (!heap_read_unit(survey->heap, find_members, survey))
+        return false;
+    FOR_EACH (struct pool, pool, survey->pools)
+        if (!heap_read_unit(survey->heap, read_pool, &(struct pool_unit){survey, pool}))
+            return false;
+    return true;
+}
+
+struct pool *executors_add(struct survey *survey, oop object, const char *name)
+{
+    struct pool *pool = executors_find(survey, object);
+    if (pool || !object_roles(survey, object)->executor || heap_raced(survey->heap))
+        return pool;
+    pool = pool_new(survey, object);
+    pool->executor->name = name;
+    read_pool(&(struct pool_unit){survey, pool}, 0);
+    if (!heap_raced(survey->heap))
+        return pool;
+    GPtrArray *executors = survey->reading->snapshot->executors;
+    g_ptr_array_set_size(executors, (int)executors->len - 1);
+    g_ptr_array_set_size(survey->pools, (int)survey->pools->len - 1);
+    g_hash_table_remove(survey->by_object, as_key(object));
+    return NULL;
+}
+
+bool pool_visit_tasks(const struct survey *survey, struct pool *pool, uint64_t limit,
+                      task_visitor visit, void *context)
+{
+    struct heap *heap = survey->heap;
+    const struct executor_entry *entry = pool->entry;
+    oop queues = path_object(heap, pool_object(survey, pool), entry->queue);
+    bool complete = queues_visit(survey, queues, limit, visit, context);
+    if (!entry->worker.queue)
+        return complete;
+    FOR_EACH_VALUE (const unsigned, index, pool->workers) {
+        oop worker = worker_find(survey, reading_thread(survey->reading, *index)).object;
+        queues = path_object(heap, worker, entry->worker.queue);
+        complete &= queues_visit(survey, queues, limit, visit, context);
+    }
+    return complete;
+}
