@@ -1,12 +1,15 @@
 #include "pipeline/readers.h"
 
+#include "pipeline/native_merge.h"
 #include "runtime/hotspot/hotspot.h"
+#include "runtime/native/native.h"
 
 struct runtime {
     bool (*detect)(struct target *target);
     void *(*open)(struct target *target, const struct source_setup *setup, GError **error);
     struct snapshot *(*sample)(void *state, const struct plan *plan, GError **error);
     void (*free)(void *state);
+    bool generates_code;
 };
 
 /* Adapts the typed functions NAME_open, NAME_sample and NAME_free to struct runtime. */
@@ -28,38 +31,77 @@ struct runtime {
 ADAPT(hotspot)
 
 static const struct runtime runtimes[] = {
-    {hotspot_detect, open_hotspot, sample_hotspot, free_hotspot},
+    {hotspot_detect, open_hotspot, sample_hotspot, free_hotspot, true},
 };
 
 struct reader {
-    const struct runtime *runtime;
+    struct target *target;
+    const struct source_setup *setup;
+    const struct runtime *runtime; /* NULL if the process is read as machine code alone */
     void *state;
+    struct native *native;     /* NULL until it is needed */
+    const char *runtime_fault; /* why a runtime that is there could not be read */
 };
 
 struct reader *reader_open(struct target *target, const struct source_setup *setup, GError **error)
 {
-    if (target_denied(target)) {
-        fail(error, ERROR_ACCESS, "%s", target_denied(target));
-        return NULL;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++) {
+    struct reader reader = {.target = target, .setup = setup};
+    for (size_t i = 0; i < G_N_ELEMENTS(runtimes) && !target_denied(target); i++) {
         if (!runtimes[i].detect(target))
             continue;
-        struct reader reader = {&runtimes[i], runtimes[i].open(target, setup, error)};
-        return reader.state ? g_memdup2(&reader, sizeof reader) : NULL;
+        g_autoptr(GError) fault = NULL;
+        reader.state = runtimes[i].open(target, setup, &fault);
+        reader.runtime = reader.state ? &runtimes[i] : NULL;
+        reader.runtime_fault = fault ? names_string(setup->names, fault->message) : NULL;
+        break;
     }
-    fail(error, ERROR_UNSUPPORTED, "pid %d runs no runtime that can be read", target_pid(target));
-    return NULL;
+    return reader.state || target_check_alive(target, error) ? g_memdup2(&reader, sizeof reader)
+                                                             : NULL;
 }
 
 void reader_free(struct reader *reader)
 {
-    if (reader)
+    if (!reader)
+        return;
+    if (reader->runtime)
         reader->runtime->free(reader->state);
+    native_free(reader->native);
     g_free(reader);
+}
+
+static struct snapshot *sample_native(struct reader *reader, const struct plan *plan,
+                                      GError **error)
+{
+    if (!reader->native) {
+        reader->native = native_open(reader->target, reader->setup->catalog, reader->setup->names);
+        if (reader->runtime && reader->runtime->generates_code)
+            native_stop_at_generated_code(reader->native);
+    }
+    return native_sample(reader->native, plan, error);
+}
+
+static struct snapshot *sample_merged(struct reader *reader, const struct plan *plan,
+                                      GError **error)
+{
+    struct plan stacks_only = *plan;
+    stacks_only.diagnose = false;
+    g_autoptr(Snapshot) before = sample_native(reader, &stacks_only, error);
+    g_autoptr(Snapshot) snapshot =
+        before ? reader->runtime->sample(reader->state, plan, error) : NULL;
+    g_autoptr(Snapshot) after = snapshot ? sample_native(reader, &stacks_only, error) : NULL;
+    if (!after)
+        return NULL;
+    native_merge(snapshot, before, after, reader->setup->names);
+    return g_steal_pointer(&snapshot);
 }
 
 struct snapshot *reader_sample(struct reader *reader, const struct plan *plan, GError **error)
 {
-    return reader->runtime->sample(reader->state, plan, error);
+    if (reader->runtime)
+        return plan->native ? sample_merged(reader, plan, error)
+                            : reader->runtime->sample(reader->state, plan, error);
+    struct snapshot *snapshot = sample_native(reader, plan, error);
+    if (snapshot && reader->runtime_fault)
+        snapshot->incomplete = reader->runtime_fault;
+    return snapshot;
 }

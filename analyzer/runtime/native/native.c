@@ -32,10 +32,8 @@ static const char *denial_of(struct target *target, struct names *names)
 }
 
 struct native *native_open(struct target *target, const struct catalog *catalog,
-                           struct names *names, GError **error)
+                           struct names *names)
 {
-    if (!target_check_alive(target, error))
-        return NULL;
     struct native *native = g_new0(struct native, 1);
     native->target = target;
     native->catalog = catalog;

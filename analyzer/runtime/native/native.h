@@ -9,7 +9,7 @@
  * hold what /proc shows to everyone, and say why they are incomplete.
  */
 struct native *native_open(struct target *target, const struct catalog *catalog,
-                           struct names *names, GError **error);
+                           struct names *names);
 void native_free(struct native *native);
 typedef struct native Native;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Native, native_free)
