@@ -2,6 +2,7 @@
 
 #include "runtime/hotspot/concurrent/executors.h"
 #include "runtime/hotspot/concurrent/lore.h"
+#include "runtime/hotspot/concurrent/waits.h"
 
 struct concurrent {
     struct lore *lore;
@@ -40,5 +41,11 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
         snapshot_clear_relations(reading->snapshot);
         return false;
     }
+    struct snapshot *snapshot = reading->snapshot;
+    if (!reading->plan->diagnose)
+        snapshot->waits_unread = snapshot->locals_unread = "only stacks and pools were read";
+    if (!waits_read(&survey))
+        snapshot->waits_unread = snapshot->incomplete =
+            "the collector left no time to read what threads wait for";
     return true;
 }

@@ -158,7 +158,7 @@ static void read_worker(const struct survey *survey, const struct pool *pool,
     struct thread *thread = member->thread;
     thread->busy = flag_at(heap, object, entry->busy);
     thread->completed = count_at(heap, object, entry->completed);
-    if (thread->busy != TRI_NO && !executor->carries_virtual)
+    if (thread->busy != TRI_NO && !executor->carries_virtual && survey->reading->plan->diagnose)
         thread->task = task_type(survey, task_running(survey, member));
     if (executor->completed != UNKNOWN && thread->completed != UNKNOWN)
         executor->completed += MIN(thread->completed, INT64_MAX - 1 - executor->completed);
@@ -195,6 +195,7 @@ static void read_pool(void *context, unsigned attempt)
     struct pool *pool = unit->pool;
     struct heap *heap = survey->heap;
     uint64_t effort = MAX((uint64_t)MAX_QUEUE_TASKS >> MIN(attempt * EFFORT_SHIFT, 32), MIN_EFFORT);
+    effort = survey->reading->plan->diagnose ? effort : 0;
     oop object = pool_object(survey, pool);
     g_autoptr(Tally) types = tally_new();
     struct backlog backlog = {.types = types};

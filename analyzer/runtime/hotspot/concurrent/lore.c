@@ -295,7 +295,8 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
         if (roles->mark == MARK_JOIN && on_top && !shape->join)
             shape->join = frame;
         shape->awaits_condition |= roles->mark == MARK_CONDITION;
-        shape->puts |= roles->mark == MARK_PUT && on_top;
+        if (roles->mark == MARK_PUT && on_top && !shape->put)
+            shape->put = frame;
         shape->runs_futures |= roles->mark == MARK_RUNS_FUTURE;
         // A thread that waits may help, and what it runs then is no longer that wait.
         on_top = on_top && roles->is_library && roles->mark != MARK_RUNS_FUTURE;

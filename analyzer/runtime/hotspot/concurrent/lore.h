@@ -40,9 +40,9 @@ struct shape {
     const struct frame *rejecting;
     const struct frame *future;
     const struct frame *join;
+    const struct frame *put;
     const struct frame *resource;
     bool awaits_condition;
-    bool puts;
     bool runs_futures; /* see frame_runs_future() */
 };
 

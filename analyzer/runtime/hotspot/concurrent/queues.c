@@ -286,7 +286,7 @@ static void measure(const struct survey *survey, oop object, uint64_t effort,
 
     struct census census = {.survey = survey, .types = backlog->types};
     census.owned = queue.entry && path_object(survey->heap, queue.object, queue.entry->owner);
-    if (length != 0)
+    if (length != 0 && effort > 0)
         walk(&queue, MIN(effort, MAX_QUEUE_TASKS_NAMED), name_task, &census);
     if (length > 0 && census.forked > 0)
         length = census.owned ? census.submitted : MAX(length - census.forked, 0);

@@ -54,7 +54,7 @@ static const struct {
     {IS_READ_WRITE_LOCK, CONCURRENT "locks.ReentrantReadWriteLock$Sync"},
     {IS_READ_HOLD, CONCURRENT "locks.ReentrantReadWriteLock$Sync$HoldCounter"},
     {IS_BARRIER, CONCURRENT "CyclicBarrier"},
-    {IS_COMPLETION_SERVICE, CONCURRENT "ExecutorCompletionService"},
+    {IS_QUEUEING_FUTURE, CONCURRENT "ExecutorCompletionService$QueueingFuture"},
 };
 
 uint64_t traits_of(const char *name)

@@ -39,7 +39,7 @@ enum trait {
     IS_READ_WRITE_LOCK,
     IS_READ_HOLD,
     IS_BARRIER,
-    IS_COMPLETION_SERVICE,
+    IS_QUEUEING_FUTURE,
     IS_LAMBDA,
 };
 

@@ -1,0 +1,20 @@
+/* The JVM's own locks: monitors, and the lock of a class that is being initialised. */
+#pragma once
+
+#include "runtime/hotspot/concurrent/awaited.h"
+
+struct monitor {
+    remote_addr address; /* of the ObjectMonitor */
+    oop object;
+};
+
+void monitors_free(struct monitors *monitors);
+
+/** The one that @thread waits in, or waits to enter. Its object is 0 if there is none. */
+struct monitor monitor_of(const struct waiting *waiting, const struct java_thread *thread);
+
+/** The wait to enter @monitor, with an edge to its owner. */
+struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor monitor);
+
+/** The wait for the class whose initialisation @lock guards; NULL if it guards none. */
+struct awaited *monitor_await_class(struct waiting *waiting, oop lock);

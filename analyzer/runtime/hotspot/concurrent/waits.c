@@ -1,0 +1,212 @@
+#include "runtime/hotspot/concurrent/waits.h"
+
+#include "runtime/hotspot/concurrent/executors.h"
+#include "runtime/hotspot/concurrent/frames.h"
+#include "runtime/hotspot/concurrent/locks.h"
+#include "runtime/hotspot/concurrent/lore.h"
+#include "runtime/hotspot/concurrent/monitors.h"
+#include "runtime/hotspot/concurrent/paths.h"
+#include "runtime/hotspot/concurrent/producers.h"
+#include "runtime/hotspot/concurrent/resources.h"
+#include "runtime/hotspot/concurrent/stages.h"
+
+static struct awaited *await_event(struct waiting *waiting, oop object, enum wait_kind kind)
+{
+    return awaited_find(waiting, object, ASPECT_EVENT)
+               ?: awaited_add(waiting, object, ASPECT_EVENT, kind,
+                              heap_type(waiting->heap, object));
+}
+
+static struct awaited *await_thread(struct waiting *waiting, oop object)
+{
+    struct heap *heap = waiting->heap;
+    struct awaited *awaited =
+        awaited_find(waiting, object, ASPECT_END)
+            ?: awaited_add(waiting, object, ASPECT_END, WAIT_JOIN, heap_type(heap, object));
+    const struct java_thread *thread = reading_find_object(waiting->survey->reading, object);
+    if (awaited && thread)
+        awaited_prove(waiting, awaited, (struct wait_edge){.thread = thread->thread});
+    return awaited;
+}
+
+static struct awaited *await_future(struct waiting *waiting, oop future)
+{
+    struct heap *heap = waiting->heap;
+    if (heap_is(heap, future, IS_COMPLETABLE))
+        return stages_await(waiting, future);
+    struct awaited *awaited = await_event(waiting, future, WAIT_FUTURE);
+    if (!awaited || awaited->has_waiter)
+        return awaited;
+    awaited->wait->needs_all = heap_is(heap, future, IS_COUNTED_COMPLETER);
+    if (heap_is(heap, future, IS_SIGNALLER))
+        awaited->wait->type =
+            names_string(heap->vm->names, "java.util.concurrent.CompletableFuture");
+    oop runner = heap_is(heap, future, IS_FUTURE_TASK) ? heap_ref(heap, future, "runner") : 0;
+    const struct java_thread *thread = reading_find_object(waiting->survey->reading, runner);
+    if (thread)
+        awaited_prove(waiting, awaited, (struct wait_edge){.thread = thread->thread});
+    return awaited;
+}
+
+/* A rejection policy that blocks puts its task straight into the executor's queue. */
+static struct awaited *await_space(struct waiting *waiting, const struct java_thread *thread,
+                                   oop blocker)
+{
+    struct survey *survey = waiting->survey;
+    oop queue = frame_local(survey->reading, thread, thread_shape(survey, thread->thread)->put, 0);
+    queue = heap_is(waiting->heap, queue, IS_COLLECTION) ? queue : 0;
+    struct awaited *awaited = awaited_find(waiting, queue ?: blocker, ASPECT_EVENT);
+    if (awaited)
+        return awaited;
+    awaited = await_event(waiting, queue ?: blocker, WAIT_QUEUE_SPACE);
+    FOR_EACH (struct pool, pool, survey->pools) {
+        if (!awaited || !queue || pool->executor->queue_capacity == UNLIMITED)
+            continue;
+        oop own = path_object(waiting->heap, pool_object(survey, pool), pool->entry->queue);
+        if (own == queue || queue_storage(survey, own) == queue)
+            awaited_prove(waiting, awaited, (struct wait_edge){.executor = pool->executor});
+    }
+    return awaited;
+}
+
+static struct awaited *await_parked(struct waiting *waiting, struct java_thread *thread,
+                                    const struct shape *shape)
+{
+    const uint64_t futures = TRAIT(IS_COMPLETABLE) | TRAIT(IS_FORK_JOIN_TASK);
+    struct heap *heap = waiting->heap;
+    const struct reading *reading = waiting->survey->reading;
+    oop blocker = heap_ref(heap, thread_object(reading, thread), "parkBlocker");
+    oop joined = frame_local(reading, thread, shape->join, 0);
+    if (heap_is(heap, joined, IS_THREAD))
+        return await_thread(waiting, joined);
+    if (heap_is(heap, blocker, IS_SYNCHRONIZER))
+        return locks_await(waiting, thread, blocker);
+    if (heap_is(heap, blocker, IS_FUTURE_TASK))
+        return await_future(waiting, blocker);
+    oop receiver = frame_local(reading, thread, shape->future, 0);
+    const struct klass *klass = heap_class(heap, receiver);
+    if (klass && klass->traits & futures)
+        return await_future(waiting, receiver);
+    // The thread may have moved on since its stack was read, most often to wait for work.
+    if (heap_is(heap, blocker, IS_CONDITION) && !shape->awaits_condition)
+        return NULL;
+    if (shape->put)
+        return await_space(waiting, thread, blocker);
+    if (shape->future)
+        return await_future(waiting, blocker);
+    return await_event(waiting, blocker,
+                       tag_set_has(&shape->waits, TAG_LOCK_WAIT) ? WAIT_LOCK : WAIT_SIGNAL);
+}
+
+static struct awaited *await_monitor(struct waiting *waiting, const struct java_thread *thread,
+                                     const struct shape *shape)
+{
+    struct monitor monitor = monitor_of(waiting, thread);
+    if (!monitor.object)
+        return NULL;
+    if (thread->pause == PAUSE_MONITOR_ENTER) {
+        struct awaited *lock = monitor_await_entry(waiting, monitor);
+        const GArray *edges = lock ? lock->wait->edges : NULL;
+        bool has_entered = edges && edges->len &&
+                           g_array_index(edges, struct wait_edge, 0).thread == thread->thread;
+        return has_entered ? NULL : lock;
+    }
+    if (thread->thread->state == THREAD_RUNNABLE)
+        return monitor_await_class(waiting, monitor.object);
+    if (shape->join && heap_is(waiting->heap, monitor.object, IS_THREAD))
+        return await_thread(waiting, monitor.object);
+    return shape->future ? await_future(waiting, monitor.object)
+                         : await_event(waiting, monitor.object, WAIT_SIGNAL);
+}
+
+static struct awaited *await_any(struct waiting *waiting, struct java_thread *thread)
+{
+    const struct shape *shape = thread_shape(waiting->survey, thread->thread);
+    bool awaits_work = !shape->loop && !shape->future && thread->pause != PAUSE_MONITOR_ENTER &&
+                       tag_set_has(&shape->waits, TAG_QUEUE_TAKE);
+    if (shape_is_idle(shape) || awaits_work)
+        return NULL;
+    struct awaited *awaited = NULL;
+    if (tag_set_has(&shape->waits, TAG_CONNECTION_WAIT) && thread->pause != PAUSE_MONITOR_ENTER)
+        awaited = resources_await(waiting, thread);
+    if (!awaited)
+        awaited = thread->pause == PAUSE_PARK ? await_parked(waiting, thread, shape)
+                                              : await_monitor(waiting, thread, shape);
+    if (awaited && tag_set_has(&shape->waits, TAG_REMOTE_WAIT))
+        awaited->remote = true;
+    return awaited;
+}
+
+static void add_waiter(struct waiting *waiting, struct java_thread *waiter)
+{
+    struct awaited *awaited = await_any(waiting, waiter);
+    if (!awaited)
+        return;
+    struct thread *thread = waiter->thread;
+    bool is_future = awaited->wait->kind == WAIT_FUTURE;
+    thread->wait = awaited->wait;
+    thread->wait_timed = thread->state == THREAD_TIMED_WAITING;
+    waiting->open_futures += is_future && !awaited->has_waiter && !awaited->produced;
+    awaited->has_waiter = true;
+    awaited->sought |= is_future || thread->executor;
+}
+
+/* Signals are searched for only where workers are at stake. Returns whether any wait is open. */
+static bool choose_sought(const struct waiting *waiting)
+{
+    FOR_EACH (const struct awaited, awaited, waiting->all)
+        FOR_EACH_VALUE (const struct wait_edge, edge, awaited->wait->edges)
+            if (edge->thread && edge->thread->wait)
+                ((struct awaited *)waiting->all->pdata[edge->thread->wait->index])->sought = true;
+    bool any = false;
+    FOR_EACH (struct awaited, awaited, waiting->all) {
+        enum wait_kind kind = awaited->wait->kind;
+        awaited->sought &= kind == WAIT_FUTURE || kind == WAIT_SIGNAL || kind == WAIT_SEMAPHORE ||
+                           kind == WAIT_QUEUE_SPACE;
+        any |= awaited->sought;
+    }
+    return any;
+}
+
+static bool wants_lock(const struct survey *survey, const struct java_thread *thread)
+{
+    return thread->pause == PAUSE_MONITOR_ENTER ||
+           tag_set_has(&thread_shape(survey, thread->thread)->waits, TAG_LOCK_WAIT);
+}
+
+static void clear_waits(const struct snapshot *snapshot)
+{
+    FOR_EACH (struct thread, thread, snapshot->threads)
+        thread->wait = NULL;
+    g_ptr_array_set_size(snapshot->waits, 0);
+}
+
+static void read_all_waits(void *context, unsigned attempt)
+{
+    struct survey *survey = context;
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)awaited_free);
+    g_autoptr(GHashTable) by_object = address_table_new(NULL);
+    g_autoptr(GHashTable) stages = address_table_new(NULL);
+    struct waiting waiting = {survey, survey->heap, attempt, all, by_object, .stages = stages};
+    clear_waits(survey->reading->snapshot);
+    bool diagnose = survey->reading->plan->diagnose;
+    // The other half of the nodes is for the stages behind futures.
+    FOR_EACH_VALUE (struct java_thread, thread, survey->reading->threads)
+        if (thread->pause != PAUSE_NONE && all->len < MAX_WAIT_NODES / 2 &&
+            (diagnose || wants_lock(survey, thread)))
+            add_waiter(&waiting, thread);
+    if (diagnose && choose_sought(&waiting))
+        producers_find(&waiting);
+    FOR_EACH (struct awaited, awaited, all)
+        awaited_settle(&waiting, awaited);
+    resources_find_holders(&waiting);
+    monitors_free(waiting.monitors);
+}
+
+bool waits_read(struct survey *survey)
+{
+    if (heap_read_unit(survey->heap, read_all_waits, survey))
+        return true;
+    clear_waits(survey->reading->snapshot);
+    return false;
+}
