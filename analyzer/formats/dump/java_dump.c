@@ -81,6 +81,22 @@ void java_set_version(struct dump *dump, const char *text)
         dump->snapshot->version = dump_text(dump, text, strspn(text, DIGITS "._"));
 }
 
+void java_set_vm_version(struct dump *dump, const char *version)
+{
+    // Up to JDK 8 it is HotSpot's own version, such as 25.402-b06, which is not JDK 25.
+    uint64_t major = 0;
+    uint64_t update = 0;
+    const char *minor = scan_past(scan_number(version, 10, &major), ".");
+    if (!scan_past(scan_number(minor, 10, &update), "-b")) {
+        java_set_version(dump, version);
+    } else if (major == 25) {
+        dump->snapshot->version =
+            names_take(dump->names, g_strdup_printf("1.8.0_%" G_GUINT64_FORMAT, update));
+    } else {
+        dump->snapshot->version = names_string(dump->names, major > 20 ? "1.7" : "1.6");
+    }
+}
+
 static void settle_thread(struct java_dump *java, struct java_thread *record)
 {
     struct thread *thread = record->thread;

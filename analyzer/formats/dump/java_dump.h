@@ -57,3 +57,5 @@ struct java_lock java_lock_parse(struct dump *dump, const char *text);
 enum thread_state java_state_parse(const char *text);
 /** Sets the version from one such as "21.0.2+13-LTS". */
 void java_set_version(struct dump *dump, const char *text);
+/** The same for the version of the VM, which is not always the JDK's. */
+void java_set_vm_version(struct dump *dump, const char *version);

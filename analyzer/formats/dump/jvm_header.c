@@ -169,8 +169,8 @@ const char *jvm_header_find(const char *line)
 {
     struct jvm_header header;
     const char *quote = strchr(line, '"');
-    if (!quote)
-        return NULL;
+    if (!quote || (quote - line > 3 && scan_past(quote - 3, "by ")))
+        return NULL; // or it is a lock's owner
     const char *hash = memrchr(line, '#', (size_t)(quote - line));
     if (hash && jvm_header_parse(hash, &header))
         return hash;

@@ -55,7 +55,10 @@ static const char *find_start(const char *line)
 static const char *find_plain_start(const char *line)
 {
     struct jvm_header header;
-    return *line == '"' && jvm_header_parse_plain(line, &header) ? line : NULL;
+    const char *quote = strchr(line, '"');
+    if (!quote || (quote > line && quote[-1] != ' ') || !jvm_header_parse_plain(quote, &header))
+        return NULL;
+    return quote == line || !*header.rest ? quote : NULL;
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
@@ -96,21 +99,8 @@ static void read_banner(struct jvm_text *reader, const char *text)
     dump->snapshot->product = dump_text(dump, text, (size_t)(kind - text));
     if (strstr(text, "J9"))
         dump->snapshot->runtime = "openj9";
-    const char *version = scan_after(text, " VM");
-    version = version + strspn(version, " (");
-
-    // Up to JDK 8 it is HotSpot's own version, such as 25.402-b06, which is not JDK 25.
-    uint64_t major = 0;
-    uint64_t update = 0;
-    const char *minor = scan_past(scan_number(version, 10, &major), ".");
-    if (!scan_past(scan_number(minor, 10, &update), "-b")) {
-        java_set_version(dump, version);
-    } else if (major == 25) {
-        dump->snapshot->version =
-            names_take(dump->names, g_strdup_printf("1.8.0_%" G_GUINT64_FORMAT, update));
-    } else {
-        dump->snapshot->version = names_string(dump->names, major > 20 ? "1.7" : "1.6");
-    }
+    const char *version = scan_after(text, " VM") ?: "";
+    java_set_vm_version(dump, version + strspn(version, " ("));
 }
 
 /** Completes the last thread, unless that has been done. */
@@ -231,8 +221,12 @@ static bool read_possible_header(struct jvm_text *reader, const char *text)
         return read_header(reader, &header);
     }
     bool may_start = jvm_header_may_start(text) && !reader->in_deadlocks;
-    if (may_start && jvm_header_parse_plain(text, &header) && header.state != THREAD_UNKNOWN)
-        return read_header(reader, &header);
+    if (may_start && jvm_header_parse_plain(text, &header)) {
+        if (reader->layout == LAYOUT_PLAIN && starts_next_dump(reader, &header))
+            reader->dump->closed = true;
+        if (header.state != THREAD_UNKNOWN)
+            return read_header(reader, &header);
+    }
     if (may_start) {
         g_string_assign(open, text);
         return false;
@@ -297,7 +291,7 @@ static bool read_outer_line(struct jvm_text *reader, const char *text)
         reader->by_agent = true;
         dump->snapshot->pid = scan_int(scan_after(text, "process ID "));
     } else if (reader->by_agent && scan_past(text, "JVM version is ")) {
-        java_set_version(dump, text + strlen("JVM version is "));
+        java_set_vm_version(dump, text + strlen("JVM version is "));
     } else if (scan_past(text, "JNI global ref") || scan_past(text, "<EndOfDump>")) {
         end_thread(reader, STACK_COMPLETE);
         reader->past_java_threads = reader->past_threads = true;
@@ -370,7 +364,9 @@ static bool is_cut_off(const struct jvm_text *reader)
     if (reader->saw_vm_addresses && !reader->by_agent)
         return true;
     // The other layouts mark no end, so only a last thread that is not whole gives a cut away.
-    if (reader->open_header->len > 0 && reader->unfinished_line)
+    if (reader->unfinished_line &&
+        (reader->open_header->len > 0 || (reader->layout != LAYOUT_MXBEAN && reader->dump->thread &&
+                                          !reader->in_synchronizers && !stack_looks_whole(reader))))
         return true;
     if (!reader->dump->thread || reader->after_blank || reader->in_synchronizers)
         return false;

@@ -5,7 +5,7 @@
 struct repair {
     const char *found;
     const char *meant;
-    bool only_if_quoteless; /* beside a plain quote it is part of a name */
+    bool only_before_quote; /* after a plain quote it may be part of a name */
 };
 
 #define REPAIR_STARTS "\t#&\x1b\xa0\xc2\xe2\xef"
@@ -20,7 +20,7 @@ static const struct repair repairs[] = {
 };
 
 /** Writes what the text at @in stands for, and returns what follows it. */
-static const char *repair_one(const char *in, char **out, bool quoteless, bool after_ascii)
+static const char *repair_one(const char *in, char **out, bool before_quote, bool after_ascii)
 {
     const char *colour = scan_past(in, "\x1b[");
     if (colour) {
@@ -34,7 +34,7 @@ static const char *repair_one(const char *in, char **out, bool quoteless, bool a
     }
     for (size_t i = 0; i < G_N_ELEMENTS(repairs); i++) {
         const char *rest = scan_past(in, repairs[i].found);
-        if (rest && (quoteless || !repairs[i].only_if_quoteless)) {
+        if (rest && (before_quote || !repairs[i].only_before_quote)) {
             *out = mempcpy(*out, repairs[i].meant, strlen(repairs[i].meant));
             return rest;
         }
@@ -50,9 +50,9 @@ const char *line_repair(char *text, size_t length)
         text++;
     char *out = strpbrk(text, REPAIR_STARTS);
     if (out) {
-        bool quoteless = !strchr(text, '"');
+        const char *quote = strchrnul(text, '"');
         for (const char *in = out; *in;) {
-            in = repair_one(in, &out, quoteless, out == text || (uint8_t)out[-1] < 0x80);
+            in = repair_one(in, &out, in < quote, out == text || (uint8_t)out[-1] < 0x80);
             size_t plain = strcspn(in, REPAIR_STARTS);
             memmove(out, in, plain);
             in += plain;

@@ -160,16 +160,19 @@ static bool continue_dump(struct dump_reader *reader, const struct line *line)
     return true;
 }
 
-static const struct importer *find_importer(const struct dump_reader *reader, const char *text,
-                                            const char **start)
+/** @text is @whole without a prefix, which may be stale and have taken a mark with it. */
+static const struct importer *find_importer(const struct dump_reader *reader, const char *whole,
+                                            const char *text, const char **start)
 {
-    unsigned marked = sieve_line(&reader->sieve, text);
+    const struct dump *dump = reader->dump;
+    bool in_dump = dump && !dump->closed && (!dump->headless || dump->snapshot->threads->len > 0);
+    unsigned marked = sieve_line(&reader->sieve, whole);
     for (size_t i = 0; i < G_N_ELEMENTS(importers); i++) {
         if (importers[i]->marks[0] && !(marked >> i & 1))
             continue;
-        if (importers[i]->starts_faintly && reader->dump && !reader->dump->closed)
+        if (importers[i]->starts_faintly && in_dump)
             continue;
-        *start = importers[i]->find_start(text);
+        *start = importers[i]->find_start(importers[i]->marks[0] ? whole : text);
         if (*start)
             return importers[i];
     }
@@ -192,7 +195,7 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
         return NULL;
 
     const char *start = NULL;
-    const struct importer *importer = find_importer(reader, line.text, &start);
+    const struct importer *importer = find_importer(reader, whole, line.text, &start);
     if (!importer) {
         remember(reader, whole);
         return reader->dump && is_over(reader) ? finish_dump(reader) : NULL;
