@@ -81,7 +81,7 @@ static enum tristate is_full(const struct pool *pool)
     if (pool->activities[ACTIVITY_IDLE] > 0 || pool->subject->members->len == 0)
         return TRI_NO;
     if (!executor)
-        return TRI_YES;
+        return tristate_of(!pool->entry || pool->entry->size != SIZE_UNBOUNDED);
     int64_t threads = pool->members->len;
     // With tasks left in its queue, a pool has shown that it adds no thread for them.
     if (executor->queued > 0 && executor->growth != GROWTH_THREADS_FIRST &&

@@ -240,14 +240,6 @@ static void amend(struct rule *rule, const struct rule_case *change)
     }
 }
 
-static const char *nearest_rule(const struct rulebook *book, const char *id)
-{
-    g_autofree const char **ids = g_new0(const char *, book->rules->len + 1);
-    FOR_EACH (const struct rule, rule, book->rules)
-        ids[rule_at] = rule->id;
-    return text_nearest(id, ids);
-}
-
 static bool read_rule(struct document *document, yaml_node_t *node)
 {
     struct rulebook *book = document->book;
@@ -269,7 +261,7 @@ static bool read_rule(struct document *document, yaml_node_t *node)
     if (!rule && !has_scope)
         return document_fail(document, node,
                              "a new rule needs a \"scope\"; the nearest rule to change is \"%s\"",
-                             nearest_rule(book, id));
+                             rulebook_nearest(book, id));
     if (amends && draft.rule.scope != rule->scope)
         return document_fail(document, node, "%s has the scope %s", id, scope_names[rule->scope]);
     if (amends)
@@ -302,20 +294,13 @@ bool checks_read_rules(struct document *document, yaml_node_t *root)
     return for_each_item(document, root, "rules", read_rule);
 }
 
-bool checks_require_rule(const struct rulebook *book, const char *id, GError **error)
-{
-    return rulebook_find(book, id) ||
-           fail(error, ERROR_RULES, "unknown rule \"%s\"; the nearest is \"%s\"", id,
-                nearest_rule(book, id));
-}
-
 bool checks_ignore(struct rulebook *book, const char *text, GError **error)
 {
     char *glob = arena_string(book->arena, text);
     struct ignore ignore = {.rule = strsep(&glob, ":")};
     ignore.glob = glob;
     g_array_append_val(book->ignores, ignore);
-    return checks_require_rule(book, ignore.rule, error);
+    return rulebook_require(book, ignore.rule, error);
 }
 
 static bool read_ignore(struct document *document, yaml_node_t *node)
@@ -331,7 +316,7 @@ static bool read_ignore(struct document *document, yaml_node_t *node)
 static bool check_rule_name(struct document *document, yaml_node_t *node)
 {
     g_autoptr(GError) error = NULL;
-    return checks_require_rule(document->book, document_text(document, node), &error) ||
+    return rulebook_require(document->book, document_text(document, node), &error) ||
            document_fail(document, node, "%s", error->message);
 }
 

@@ -11,6 +11,3 @@ bool checks_read_links(struct document *document, yaml_node_t *root);
 
 /** Adds "RULE" or "RULE:GLOB" to the ignores. */
 bool checks_ignore(struct rulebook *book, const char *text, GError **error);
-
-/** Fails, naming the nearest rule, unless @id is one. */
-bool checks_require_rule(const struct rulebook *book, const char *id, GError **error);

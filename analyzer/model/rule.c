@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 const char *const severity_names[] = {"none", "info", "warning", "critical", NULL};
 const char *const confidence_names[] = {"unset", "likely", "proven", NULL};
 
@@ -28,4 +30,19 @@ bool rulebook_ignores(const struct rulebook *book, const struct rule *rule, cons
             (!ignore->glob || (name && g_pattern_match_simple(ignore->glob, name))))
             return true;
     return false;
+}
+
+const char *rulebook_nearest(const struct rulebook *book, const char *id)
+{
+    g_autofree const char **ids = g_new0(const char *, book->rules->len + 1);
+    FOR_EACH (const struct rule, rule, book->rules)
+        ids[rule_at] = rule->id;
+    return text_nearest(id, ids);
+}
+
+bool rulebook_require(const struct rulebook *book, const char *id, GError **error)
+{
+    return rulebook_find(book, id) ||
+           fail(error, ERROR_RULES, "unknown rule \"%s\"; the nearest is \"%s\"", id,
+                rulebook_nearest(book, id));
 }

@@ -88,6 +88,9 @@ struct rulebook {
 };
 
 const struct rule *rulebook_find(const struct rulebook *book, const char *id);
+const char *rulebook_nearest(const struct rulebook *book, const char *id);
+/** Fails, naming the nearest, if there is no rule @id. */
+bool rulebook_require(const struct rulebook *book, const char *id, GError **error);
 
 /** The highest severity that @rule can give. */
 enum severity rule_worst_severity(const struct rule *rule);

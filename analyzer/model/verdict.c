@@ -1,5 +1,9 @@
 #include "model/verdict.h"
 
+#include <string.h>
+
+#include "base/text.h"
+
 const char *const status_names[] = {"ok", "warning", "critical", "unknown", NULL};
 
 static void episode_clear(void *pointer)
@@ -7,11 +11,17 @@ static void episode_clear(void *pointer)
     diagnosis_unref(((struct episode *)pointer)->diagnosis);
 }
 
+/* An error can quote a path or an argument. */
+static char *safe_copy(const char *error)
+{
+    return error ? text_sanitise(error, strlen(error)) : NULL;
+}
+
 struct verdict *verdict_new_unknown(int pid, const char *error)
 {
     struct verdict *verdict = g_new(struct verdict, 1);
     *verdict = (struct verdict){.status = STATUS_UNKNOWN,
-                                .error = g_strdup(error),
+                                .error = safe_copy(error),
                                 .pid = pid,
                                 .episodes = ARRAY_OF(struct episode)};
     g_array_set_clear_func(verdict->episodes, episode_clear);
@@ -54,7 +64,7 @@ const struct episode *verdict_worst(const struct verdict *verdict)
 void verdict_conclude(struct verdict *verdict, const char *error)
 {
     const struct episode *worst = verdict_worst(verdict);
-    char *copy = g_strdup(error);
+    char *copy = safe_copy(error);
     g_free(verdict->error);
     verdict->error = copy;
     if (worst)

@@ -29,14 +29,11 @@ static int64_t suspect_until(const struct diagnosis *diagnosis, int64_t interval
 
 static bool is_enough(struct window window, const struct diagnosis *diagnosis, int64_t planned_ns)
 {
-    int64_t interval_ns = interval_of(window);
-    int64_t length_ns = window.length_ns == UNKNOWN ? WINDOW_USUAL_NS : window.length_ns;
-    // Slow samples can fall behind the plan, and then the clock decides.
-    if (MAX(planned_ns, diagnosis->elapsed_ns) < length_ns)
-        return false;
     if (window.length_ns != UNKNOWN)
-        return diagnosis->elapsed_ns >= length_ns || length_ns < WINDOW_LONGEST_NS;
-    return diagnosis->elapsed_ns >= suspect_until(diagnosis, interval_ns);
+        return diagnosis->elapsed_ns >= window.length_ns;
+    // The usual window has all its samples, however slow they are.
+    return planned_ns >= WINDOW_USUAL_NS &&
+           diagnosis->elapsed_ns >= suspect_until(diagnosis, interval_of(window));
 }
 
 static void sample(struct window window, struct watched *watched, int64_t planned_ns)
@@ -69,7 +66,7 @@ void window_run(struct window window, struct watched *watched, size_t count,
                 void (*progress)(const char *what, double share))
 {
     int64_t interval_ns = interval_of(window);
-    int64_t due_ns = clock_now_ns();
+    int64_t due_ns = 0;
     for (int64_t round = 0;; round++) {
         const struct diagnosis *going = NULL;
         for (struct watched *each = watched; each < watched + count; each++) {
@@ -82,7 +79,7 @@ void window_run(struct window window, struct watched *watched, size_t count,
         if (progress)
             show_progress(window, going, progress);
         // After a slow sample, rates still need some time to be measured over.
-        due_ns = MAX(due_ns + interval_ns, clock_now_ns() + interval_ns / 2);
+        due_ns = MAX(due_ns + interval_ns, clock_now_ns() + interval_ns / (round ? 2 : 1));
         clock_sleep_until(due_ns);
     }
 }

@@ -27,3 +27,8 @@ enum pool_column {
 
 extern const char *const pool_column_titles[POOL_COLUMNS];
 void phrase_pool_cell(GString *out, const struct pool *pool, enum pool_column column);
+
+/** "order-worker-1", "4 of order-worker" or "main and timer". */
+void phrase_who(GString *out, const GPtrArray *members);
+/** "1 thread", "4 threads" */
+void phrase_count(GString *out, unsigned count, const char *noun);

@@ -1,0 +1,41 @@
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "pipeline/rulebook.h"
+
+#define RUNNING_WAIT_NS (100 * NS_PER_MS)
+#define USUAL_HORIZON_NS (10 * NS_PER_S)
+
+struct setup *setup_new(const struct options *options, bool diagnose, GError **error)
+{
+    if (options->sysroot && !g_file_test(options->sysroot, G_FILE_TEST_IS_DIR)) {
+        fail(error, ERROR_USAGE, "--sysroot: %s is not a directory", options->sysroot);
+        return NULL;
+    }
+    struct rulebook_request request = {options->rules, options->ignores, !diagnose};
+    struct rulebook *book = rulebook_load(&request, error);
+    if (!book)
+        return NULL;
+    struct setup *setup = g_new(struct setup, 1);
+    setup->book = book;
+    setup->session = (struct session_setup){
+        .book = book,
+        .plan = {.diagnose = diagnose,
+                 .native = options->native,
+                 .stop = options->stop,
+                 .scan_heap = options->scan_heap,
+                 .running_wait_ns = RUNNING_WAIT_NS},
+        .sysroot = options->sysroot,
+        .pools = options->pools,
+        .horizon_ns = MAX(USUAL_HORIZON_NS, options->window_ns),
+        .progress = progress_show,
+    };
+    return setup;
+}
+
+void setup_free(struct setup *setup)
+{
+    if (setup)
+        rulebook_free(setup->book);
+    g_free(setup);
+}

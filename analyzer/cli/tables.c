@@ -1,0 +1,41 @@
+/* Every command and every option, each declared once. */
+#include <stddef.h>
+
+#include "cli/commands.h"
+
+#define FORMATS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// clang-format off
+const struct command command_table[] = {
+    {"check", COMMAND_CHECK, "[SOURCE...]", "sample, then print the verdict; without a source, on the only process that ps lists", FORMATS("text", "json"), command_check},
+    {"stacks", COMMAND_STACKS, "SOURCE...", "print one sample's stacks by pool, with identical ones folded", FORMATS("text", "json", "jstack", "folded"), command_stacks},
+    {"ps", COMMAND_PS, "", "list the processes that are worth a look", FORMATS("text", "json"), command_ps},
+    {"rules", COMMAND_RULES, "[ID|facts]", "list or explain the rules and facts, and validate --rules files", FORMATS("text", "markdown"), command_rules},
+    {0},
+};
+
+#define AT(member) offsetof(struct options, member)
+#define JUDGING (COMMAND_TOP | COMMAND_CHECK | COMMAND_WATCH)
+#define READING (JUDGING | COMMAND_STACKS | COMMAND_SIZE | COMMAND_RECORD)
+
+const struct option_info option_table[] = {
+    {"format", 'f', OPTION_TEXT, "FORMAT", AT(format), ALL_COMMANDS & ~(COMMAND_TOP | COMMAND_RECORD), "the form of the output"},
+    {"output", 'o', OPTION_TEXT, "FILE", AT(output), ALL_COMMANDS & ~COMMAND_TOP, "write to FILE, and not to standard output"},
+    {"window", 0, OPTION_DURATION, "TIME", AT(window_ns), COMMAND_CHECK | COMMAND_SIZE, "sample for just this long; 0 takes one sample"},
+    {"interval", 0, OPTION_DURATION, "TIME", AT(interval_ns), READING & ~COMMAND_STACKS, "the time between samples"},
+    {"duration", 0, OPTION_DURATION, "TIME", AT(duration_ns), COMMAND_RECORD | COMMAND_WATCH, "stop after this long"},
+    {"all", 0, OPTION_FLAG, NULL, AT(all), COMMAND_CHECK | COMMAND_WATCH, "take every process that ps lists"},
+    {"pool", 0, OPTION_LIST, "GLOB", AT(pools), READING & ~COMMAND_RECORD, "look only at the pools of this name; may be repeated"},
+    {"rules", 0, OPTION_LIST, "FILE", AT(rules), READING | COMMAND_RULES, "add rules and catalogue entries from a file or directory; may be repeated"},
+    {"ignore", 0, OPTION_LIST, "RULE[:GLOB]", AT(ignores), JUDGING | COMMAND_RULES, "drop a rule, or its findings on some pools; may be repeated"},
+    {"fail-on", 0, OPTION_TEXT, "warning|critical", AT(fail_on), COMMAND_CHECK, "the least severity that gives an exit status above 0"},
+    {"probe", 0, OPTION_FLAG, NULL, AT(probe), COMMAND_CHECK, "for liveness probes: one sample; exit 2 on a proven hang, and 0 on all else"},
+    {"native", 0, OPTION_FLAG, NULL, AT(native), READING & ~COMMAND_SIZE, "add the native frames and threads of a JVM or of Python"},
+    {"stop", 0, OPTION_FLAG, NULL, AT(stop), READING & ~COMMAND_SIZE, "let ptrace stop any thread for its registers; a blocking call may see EINTR"},
+    {"scan-heap", 0, OPTION_FLAG, NULL, AT(scan_heap), JUDGING | COMMAND_RECORD, "search a JVM's heap for failed tasks and for pools without workers"},
+    {"sysroot", 0, OPTION_TEXT, "DIR", AT(sysroot), COMMAND_TOP | COMMAND_CHECK | COMMAND_STACKS, "where the files of a core from another machine are"},
+    {"help", 'h', OPTION_FLAG, NULL, AT(help), ALL_COMMANDS, "print this help"},
+    {"version", 'V', OPTION_FLAG, NULL, AT(version), ALL_COMMANDS, "print the version"},
+    {0},
+};
+// clang-format on

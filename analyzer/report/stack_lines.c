@@ -1,0 +1,64 @@
+#include "report/stack_lines.h"
+
+#include <string.h>
+
+#include "base/each.h"
+
+struct stack_lines {
+    const char *indent;
+    GHashTable *by_frame; /* where its line lies in text: the offset, then 16 bits of length */
+    GString *text;
+};
+
+struct stack_lines *stack_lines_new(const char *indent)
+{
+    struct stack_lines *lines = g_new(struct stack_lines, 1);
+    *lines = (struct stack_lines){indent, address_table_new(NULL), g_string_new(NULL)};
+    return lines;
+}
+
+void stack_lines_free(struct stack_lines *lines)
+{
+    if (!lines)
+        return;
+    g_hash_table_unref(lines->by_frame);
+    g_string_free(lines->text, TRUE);
+    g_free(lines);
+}
+
+static void append_line(GString *out, const char *indent, const struct frame *frame)
+{
+    g_string_append(g_string_append(g_string_append(out, indent), "at "), frame->function);
+    g_string_append_c(out, '(');
+    if (frame->line == LINE_NATIVE)
+        g_string_append(out, "Native Method");
+    else
+        g_string_append(out, frame->file ?: frame->module ?: "Unknown Source");
+    if (frame->file && frame->line > 0)
+        g_string_append_printf(out, ":%d", frame->line);
+    g_string_append(out, ")\n");
+}
+
+static void write_frame(struct stack_lines *lines, FILE *out, const struct frame *frame)
+{
+    uint64_t span = from_key(g_hash_table_lookup(lines->by_frame, frame));
+    if (!span) {
+        size_t start = lines->text->len;
+        append_line(lines->text, lines->indent, frame);
+        span = start << 16 | MIN(lines->text->len - start, UINT16_MAX);
+        g_hash_table_insert(lines->by_frame, (gpointer)frame, as_key(span));
+    }
+    fwrite_unlocked(lines->text->str + (span >> 16), 1, span & UINT16_MAX, out);
+}
+
+void stack_lines_write(struct stack_lines *lines, FILE *out, const struct stack *stack,
+                       const char *after_top)
+{
+    if (stack->depth > 0)
+        write_frame(lines, out, stack->frames[0]);
+    fputs_unlocked(after_top, out);
+    for (unsigned at = 1; at < stack->depth; at++)
+        write_frame(lines, out, stack->frames[at]);
+    if (stack_end_reason(stack->end))
+        fprintf(out, "%s... (%s)\n", lines->indent, stack_end_reason(stack->end));
+}
