@@ -1,0 +1,35 @@
+/* The verdict on each program of samples/native. An argument selects samples: 'lock_cycle *'. */
+#include "live/verdicts.h"
+
+// clang-format off
+static const struct verdict verdicts[] = {
+    {"lock_cycle sick", DEADLOCK, .words = "transfer-1,transfer-2,transfer_crosswise", .threads = 2},
+    {"lock_cycle rwlock", DEADLOCK, .words = "pthread_rwlock_t", .threads = 2},
+    {"lock_cycle join", DEADLOCK, .words = "join", .threads = 2},
+    {"lock_cycle dead-owner", DEADLOCK, .threads = 1},
+    HEALTHY("lock_cycle"),
+    {"lock_cycle_static_stripped sick", DEADLOCK, .threads = 2},
+    {"lock_cycle_static_stripped rwlock", DEADLOCK, .threads = 2},
+    {"lock_cycle_static_stripped join", DEADLOCK, .threads = 2},
+    HEALTHY("lock_cycle_static_stripped"),
+    {"lock_convoy sick", WARNING("lock-convoy"), .pools = "price-worker", "fetch_price", .also = "pool-saturated"},
+    HEALTHY("lock_convoy"),
+    {"starved_pool sick", STALLED, .pools = "order-worker", .threads = 4},
+    {"starved_pool unnamed", STALLED, .pools = "ThreadPool::*", .threads = 4},
+    HEALTHY("starved_pool"),
+    {"starved_pool_no_dwarf unnamed", STALLED, .pools = "ThreadPool::*", .threads = 4},
+    HEALTHY("starved_pool_no_dwarf"),
+    {"starved_pool_stripped unnamed", STALLED, .pools = "starved_pool_stripped+0x*", .threads = 4},
+    HEALTHY("starved_pool_stripped"),
+    {"saturated_pool sick", RULE("pool-saturated", "warning", "likely"), .pools = "report-worker", "render_report"},
+    HEALTHY("saturated_pool"),
+    {"key_leak sick", WARNING("thread-local-leak"), .pools = "api-worker", "free_request_context"},
+    {"key_leak pile-up", WARNING("thread-local-leak"), .pools = "api-worker", "free_request_context"},
+    HEALTHY("key_leak"),
+};
+// clang-format on
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    return verdicts_run(verdicts, G_N_ELEMENTS(verdicts), NO_JDK, argv[1]);
+}
