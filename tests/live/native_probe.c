@@ -7,6 +7,12 @@
 #include "target/procfs.h"
 #include "target/tasks.h"
 
+void run_in_scratch(const char *script)
+{
+    g_autoptr(Run) run = run_command("env -C '%s' sh -ec \"%s\"", scratch_path(""), script);
+    assert_status(run, 0);
+}
+
 static bool rests(struct target *target)
 {
     g_autoptr(GArray) tids = target_list_tids(target);
@@ -66,7 +72,7 @@ const char *compile(const char *compiler, const char *source, const char *name)
     g_autofree char *command = g_strndup(compiler, strcspn(compiler, " "));
     require_command(command);
     const char *path = scratch_path(name);
-    g_autoptr(Run) run = run_command("env C_INCLUDE_PATH='" SOURCE_DIR
+    g_autoptr(Run) run = run_command("env CPATH='" SOURCE_DIR
                                      "/samples/native' %s '" SOURCE_DIR "/%s' -o '%s'",
                                      compiler, source, path);
     assert_status(run, 0);

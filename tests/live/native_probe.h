@@ -3,6 +3,11 @@
 
 #include "support/run.h"
 
+#define PROGRAMS BUILD_DIR "/programs/"
+
+/** Runs @script, which must succeed, with sh in the scratch directory. Write \$ for a dollar. */
+void run_in_scratch(const char *script);
+
 /** Waits until no thread of @pid is on a CPU or ready to be. */
 void await_rest(int pid);
 

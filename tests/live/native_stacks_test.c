@@ -7,7 +7,6 @@
 #include "support/java.h"
 
 #define SHAPES "tests/programs/native/stack_shapes.c"
-#define PROGRAMS BUILD_DIR "/programs/"
 
 static struct program *start_resting(const char *path)
 {
@@ -20,12 +19,6 @@ static struct run *stacks_of(const char *path, const char *options)
 {
     g_autoptr(Program) program = start_resting(path);
     return run_poolscope("stacks --format json %s %d", options, program->pid);
-}
-
-static void shell(const char *script)
-{
-    g_autoptr(Run) run = run_command("env -C '%s' sh -ec \"%s\"", scratch_path(""), script);
-    assert_status(run, 0);
 }
 
 static void every_build_unwinds_without_a_stop(G_GNUC_UNUSED void **state)
@@ -77,25 +70,25 @@ static void lines_come_from_the_binary_or_its_debug_file(G_GNUC_UNUSED void **st
     const char *path = compile("cc -O2 -g -D_GNU_SOURCE -pthread", SHAPES, "linked");
     g_autoptr(Run) inside = stacks_of(path, "");
     assert_has_lines(inside);
-    shell("objcopy --only-keep-debug --compress-debug-sections linked linked.debug; "
+    run_in_scratch("objcopy --only-keep-debug --compress-debug-sections linked linked.debug; "
           "objcopy --strip-all --add-gnu-debuglink=linked.debug linked");
     g_autoptr(Run) beside = stacks_of(path, "");
     assert_has_lines(beside);
 
-    shell("cp '" PROGRAMS "stack_shapes_unoptimised' linked.debug");
+    run_in_scratch("cp '" PROGRAMS "stack_shapes_unoptimised' linked.debug");
     g_autoptr(Run) mismatched = stacks_of(path, "");
     assert_lacks(mismatched->out, "middle_frame");
 
-    shell("rm linked.debug; mkfifo linked.debug");
+    run_in_scratch("rm linked.debug; mkfifo linked.debug");
     g_autoptr(Run) planted = stacks_of(path, "");
     assert_status(planted, 0);
 }
 
 static void a_replaced_binary_keeps_its_names(G_GNUC_UNUSED void **state)
 {
-    shell("cp '" PROGRAMS "stack_shapes' replaced");
+    run_in_scratch("cp '" PROGRAMS "stack_shapes' replaced");
     g_autoptr(Program) program = start_resting(scratch_path("replaced"));
-    shell("rm replaced; cp '" PROGRAMS "awkward' replaced");
+    run_in_scratch("rm replaced; cp '" PROGRAMS "awkward' replaced");
     g_autoptr(Run) run = run_poolscope("stacks --format json %d", program->pid);
     assert_shapes_unwound(run);
 }
