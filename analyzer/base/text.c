@@ -51,8 +51,10 @@ void text_redact_urls(char *text)
     }
 }
 
-static size_t width_of(gunichar character)
+size_t text_character_width(gunichar character)
 {
+    if (character < 128)
+        return 1;
     if (g_unichar_iszerowidth(character))
         return 0;
     return g_unichar_iswide(character) ? 2 : 1;
@@ -62,7 +64,7 @@ size_t text_width(const char *text)
 {
     size_t width = 0;
     for (; *text; text = g_utf8_next_char(text))
-        width += width_of(g_utf8_get_char(text));
+        width += text_character_width(g_utf8_get_char(text));
     return width;
 }
 
@@ -77,8 +79,8 @@ void text_append_column(GString *out, const char *text, int width)
         return;
     }
     size_t used = 0;
-    for (; used + width_of(g_utf8_get_char(text)) < room; text = g_utf8_next_char(text)) {
-        used += width_of(g_utf8_get_char(text));
+    for (; used + text_character_width(g_utf8_get_char(text)) < room; text = g_utf8_next_char(text)) {
+        used += text_character_width(g_utf8_get_char(text));
         g_string_append_unichar(out, g_utf8_get_char(text));
     }
     for (; used < room; used++)

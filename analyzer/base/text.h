@@ -13,6 +13,7 @@ void text_redact_urls(char *text);
 
 /** Terminal columns that valid UTF-8 @text takes. */
 size_t text_width(const char *text);
+size_t text_character_width(gunichar character);
 
 /** Appends @text padded or cut to @width columns; a negative width aligns right. */
 void text_append_column(GString *out, const char *text, int width);
