@@ -42,11 +42,18 @@ void history_free(struct history *history)
     if (!history)
         return;
     g_ptr_array_unref(history->entries);
+    g_clear_pointer(&history->replaced, entry_free);
     g_free(history);
 }
 
 void history_add(struct history *history, struct entry *entry)
 {
+    const struct entry *newest = history_newest(history);
+    if (newest && newest->moment.sample == entry->moment.sample) {
+        history->replaced = g_ptr_array_steal_index(history->entries, history->entries->len - 1);
+        history->sample_bytes -= newest->sample->bytes;
+        history->trace_bytes -= newest->trace.bytes;
+    }
     g_ptr_array_add(history->entries, entry);
     history->sample_bytes += entry->sample->bytes;
     history->trace_bytes += entry->trace.bytes;
@@ -61,10 +68,10 @@ struct entry *history_newest(const struct history *history)
 static double cost_of_loss(const struct history *history, const struct entry *before,
                            const struct entry *entry, const struct entry *after)
 {
-    double age = history_newest(history)->moment.sample - entry->moment.sample;
-    double gap = after->moment.sample - (before ? before->moment.sample : 0);
     if (!before)
         return INFINITY;
+    double age = history_newest(history)->moment.sample - entry->moment.sample;
+    double gap = after->moment.sample - before->moment.sample;
     bool turns = before->findings != entry->findings || entry->findings != after->findings;
     return gap * (turns ? TURNING_POINT_WEIGHT : 1) / (history->even ? 1 : age);
 }
@@ -94,8 +101,6 @@ static struct entry *least_missed(const struct history *history, bool whole)
 
 static void thin_out(struct history *history, struct entry *entry, GPtrArray *lost)
 {
-    if (!entry->sample)
-        return;
     history->sample_bytes -= entry->sample->bytes;
     g_ptr_array_add(lost, g_steal_pointer(&entry->sample));
 }

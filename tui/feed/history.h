@@ -15,6 +15,7 @@ struct entry {
 struct history {
     GPtrArray *entries;  /* oldest first; the newest is always whole */
     struct entry *shown; /* stays whole; or NULL */
+    struct entry *replaced; /* it may still be on screen */
     bool even;           /* old samples matter as much as new ones, as in a file */
     size_t sample_bytes;
     size_t trace_bytes;
@@ -26,6 +27,7 @@ struct entry *entry_new(struct verdict *verdict, const struct entry *before);
 struct history *history_new(void);
 void history_free(struct history *history);
 
+/** An @entry of the same sample as the newest replaces that one. This may happen once. */
 void history_add(struct history *history, struct entry *entry);
 /** NULL if there is none yet. */
 struct entry *history_newest(const struct history *history);
