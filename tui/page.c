@@ -25,6 +25,11 @@ void page_clear(struct page *page)
     *page = (struct page){0};
 }
 
+void page_keep(struct page *page, const struct entry *entry)
+{
+    arena_keep(page->arena, diagnosis_ref(entry->sample->verdict->diagnosis), (GDestroyNotify)diagnosis_unref);
+}
+
 struct row *page_row(const struct page *page, int index)
 {
     return index >= 0 && index < page_length(page) ? &g_array_index(page->rows, struct row, index)

@@ -30,6 +30,7 @@ struct place {
     int skip;      /* columns scrolled sideways */
     unsigned sort; /* the column to sort by, from 1; 0 for the view's own order */
     bool reversed;
+    bool pointed; /* by the mouse, under which the row has to stay */
     bool moved; /* the user has chosen a row */
 };
 
@@ -85,6 +86,9 @@ struct page {
 /** Builds the rows of the place's view. The first group of members must have been set. */
 void page_build(struct page *page);
 void page_clear(struct page *page);
+
+/** Lets rows refer to the sample of another @entry, which the history may meanwhile let go. */
+void page_keep(struct page *page, const struct entry *entry);
 
 struct row *page_row(const struct page *page, int index);
 int page_length(const struct page *page);

@@ -163,7 +163,10 @@ static void add_findings(struct page *page)
     if (verdict->error)
         page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN, verdict->error);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
-        if (episode->finding->severity < SEVERITY_WARNING || warnings++ > HEADLINES)
+        // What is over gets the room only while nothing goes on.
+        if (episode->finding->severity < SEVERITY_WARNING || (episode->ended && page->entry->severity > SEVERITY_INFO))
+            continue;
+        if (warnings++ > HEADLINES)
             continue;
         findings_add(page, episode, warnings == 1 && !episode->ended ? DETAIL_BRIEF : DETAIL_HEADLINE);
     }
@@ -171,8 +174,6 @@ static void add_findings(struct page *page)
     if (warnings > HEADLINES + 1)
         line_printf(page_line(page, (struct link){.view = &findings_view}), STYLE_FAINT,
                     "   and %u more under Findings", warnings - HEADLINES - 1);
-    if (!warnings && page->sample->diagnosis->settles_in_ns > 0)
-        page_note(page, "   Something may be wrong; a few more seconds will tell.");
 }
 
 static void build(struct page *page)
