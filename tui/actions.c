@@ -19,7 +19,8 @@ static bool has_table(struct dashboard *dashboard)
 void action_sort(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
 {
     if (has_table(dashboard))
-        action_sort_by(dashboard, table_next_sort(dashboard->page.layout, dashboard_place(dashboard)->sort));
+        action_sort_by(dashboard,
+                       table_next_sort(dashboard->page.layout, dashboard_place(dashboard)->sort));
 }
 
 /* Whoever sorts wants to see what comes first. */
@@ -57,7 +58,8 @@ void action_unfold(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
 
 void action_zoom(struct dashboard *dashboard, int direction)
 {
-    dashboard->preferences.zoom = (unsigned)CLAMP((int)dashboard->preferences.zoom + direction, 0, WIDEST_ZOOM);
+    dashboard->preferences.zoom =
+        (unsigned)CLAMP((int)dashboard->preferences.zoom + direction, 0, WIDEST_ZOOM);
     dashboard->stale = true;
 }
 
@@ -81,7 +83,8 @@ static void go_to(struct dashboard *dashboard, struct entry *entry, int directio
     if (entry)
         history->shown = entry;
     else
-        dashboard_say(dashboard, false, "This is the %s sample", direction < 0 ? "oldest" : "newest");
+        dashboard_say(dashboard, false, "This is the %s sample",
+                      direction < 0 ? "oldest" : "newest");
     dashboard->paused = history->shown != history_newest(history) ||
                         (dashboard->paused && dashboard->feed->state == FEED_RUNNING);
 }
@@ -89,7 +92,8 @@ static void go_to(struct dashboard *dashboard, struct entry *entry, int directio
 void action_step(struct dashboard *dashboard, int direction)
 {
     if (dashboard->page.entry)
-        go_to(dashboard, history_step(dashboard->feed->history, dashboard->page.entry, direction), direction);
+        go_to(dashboard, history_step(dashboard->feed->history, dashboard->page.entry, direction),
+              direction);
 }
 
 void action_step_to_change(struct dashboard *dashboard, int direction)
@@ -98,8 +102,9 @@ void action_step_to_change(struct dashboard *dashboard, int direction)
     if (!from)
         return;
     struct entry *last = NULL;
-    for (struct entry *next; (!last || last->findings == from->findings) &&
-                             (next = history_step(dashboard->feed->history, last ?: from, direction));)
+    for (struct entry *next;
+         (!last || last->findings == from->findings) &&
+         (next = history_step(dashboard->feed->history, last ?: from, direction));)
         last = next;
     go_to(dashboard, last, direction);
 }

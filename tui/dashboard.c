@@ -5,8 +5,9 @@
 #include "tui/screen/terminal.h"
 #include "tui/views/views.h"
 
-const struct view *const tab_views[TABS] = {&pools_view,  &findings_view, &chain_view, &threads_view,
-                                            &locals_view, &timeline_view, &cpu_view};
+const struct view *const tab_views[TABS] = {&pools_view,   &findings_view, &chain_view,
+                                            &threads_view, &locals_view,   &timeline_view,
+                                            &cpu_view};
 
 void place_clear(void *place)
 {
@@ -50,7 +51,8 @@ void dashboard_open(struct dashboard *dashboard, char *const *sources)
     g_clear_pointer(&dashboard->sampler, sampler_end);
     g_clear_pointer(&dashboard->search, g_free);
     if (sources) {
-        dashboard->sampler = sampler_start(sources, dashboard->setup, dashboard->interval_ns, terminal_wake);
+        dashboard->sampler =
+            sampler_start(sources, dashboard->setup, dashboard->interval_ns, terminal_wake);
     } else {
         g_clear_pointer(&dashboard->processes, g_ptr_array_unref);
         dashboard->processes = processes_list();

@@ -34,7 +34,7 @@ struct dashboard {
     GPtrArray *processes;    /* NULL if there is no picker */
     char *chosen;            /* a pid to open next; or NULL */
 
-    GArray *places; /* struct place: a tab's view, then those opened from it */
+    GArray *places;          /* struct place: a tab's view, then those opened from it */
     struct place tabs[TABS]; /* those that are not in use */
     unsigned tab;
     struct preferences preferences;

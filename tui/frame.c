@@ -47,7 +47,8 @@ static void show(const struct dashboard *dashboard, struct line *line, int y)
     line_clear(line);
 }
 
-static void add_button(struct dashboard *dashboard, const struct line *line, int y, int from_x, int key)
+static void add_button(struct dashboard *dashboard, const struct line *line, int y, int from_x,
+                       int key)
 {
     struct button button = {y, from_x, line->width, key};
     g_array_append_val(dashboard->buttons, button);
@@ -55,7 +56,9 @@ static void add_button(struct dashboard *dashboard, const struct line *line, int
 
 static void draw_tabs(struct dashboard *dashboard, struct line *line, int y)
 {
-    enum { ALL_TITLES_WIDTH = 74 };
+    enum {
+        ALL_TITLES_WIDTH = 74
+    };
     for (unsigned tab = 0; dashboard->sampler && tab < TABS; tab++) {
         bool current = tab == dashboard->tab;
         int from_x = line->width;

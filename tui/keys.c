@@ -36,7 +36,8 @@ static bool is_picking(const struct dashboard *dashboard)
 
 static bool folds_frames(const struct dashboard *dashboard)
 {
-    return shows(dashboard, &pool_view) || shows(dashboard, &finding_view) || shows(dashboard, &group_view);
+    return shows(dashboard, &pool_view) || shows(dashboard, &finding_view) ||
+           shows(dashboard, &group_view);
 }
 
 static bool shows_timeline(const struct dashboard *dashboard)
@@ -61,7 +62,8 @@ static bool is_paused(const struct dashboard *dashboard)
 
 static bool has_history(const struct dashboard *dashboard)
 {
-    return has_sample(dashboard) && dashboard->feed->history->entries->len > 1 && !can_pause(dashboard);
+    return has_sample(dashboard) && dashboard->feed->history->entries->len > 1 &&
+           !can_pause(dashboard);
 }
 
 // clang-format off
@@ -125,9 +127,9 @@ static void append_key_name(GString *out, int key)
         int key;
         const char *name;
     } names[] = {
-        {KEY_DOWN, "Down"},  {KEY_UP, "Up"},      {KEY_LEFT, "Left"}, {KEY_RIGHT, "Right"},
-        {KEY_NPAGE, "PgDn"}, {KEY_PPAGE, "PgUp"}, {KEY_HOME, "Home"}, {KEY_END, "End"},
-        {'\r', "Enter"},     {ESCAPE, "Esc"},     {'\t', "Tab"},      {KEY_BTAB, "Shift-Tab"},
+        {KEY_DOWN, "Down"},  {KEY_UP, "Up"},      {KEY_LEFT, "Left"},      {KEY_RIGHT, "Right"},
+        {KEY_NPAGE, "PgDn"}, {KEY_PPAGE, "PgUp"}, {KEY_HOME, "Home"},      {KEY_END, "End"},
+        {'\r', "Enter"},     {ESCAPE, "Esc"},     {'\t', "Tab"},           {KEY_BTAB, "Shift-Tab"},
         {' ', "Space"},      {KEY_ENTER, ""},     {KEY_BACKSPACE, "Bksp"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {

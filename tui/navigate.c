@@ -109,7 +109,8 @@ void navigate_sections(struct dashboard *dashboard, int direction)
     const struct page *page = &dashboard->page;
     struct place *place = dashboard_place(dashboard);
     for (int at = place->selected + direction; page_row(page, at); at += direction) {
-        if (page_row(page, at)->kind == ROW_BLANK && selectable_from(page, at, 1) != place->selected) {
+        if (page_row(page, at)->kind == ROW_BLANK &&
+            selectable_from(page, at, 1) != place->selected) {
             navigate_select(dashboard, at, 1);
             place->scroll = at;
             return;
@@ -127,10 +128,12 @@ void navigate_sideways(struct dashboard *dashboard, int direction)
         page_draw_row(&dashboard->page, place->scroll + y, line);
         widest = MAX(widest, line->width);
     }
-    place->skip = CLAMP(place->skip + direction * SIDEWAYS_COLUMNS, 0, MAX(widest - dashboard->page.width, 0));
+    place->skip = CLAMP(place->skip + direction * SIDEWAYS_COLUMNS, 0,
+                        MAX(widest - dashboard->page.width, 0));
 }
 
-static bool row_matches(const struct page *page, int index, struct matcher *matcher, struct line *line)
+static bool row_matches(const struct page *page, int index, struct matcher *matcher,
+                        struct line *line)
 {
     const struct row *row = page_row(page, index);
     if (row->kind != ROW_ITEM)

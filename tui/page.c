@@ -27,7 +27,8 @@ void page_clear(struct page *page)
 
 void page_keep(struct page *page, const struct entry *entry)
 {
-    arena_keep(page->arena, diagnosis_ref(entry->sample->verdict->diagnosis), (GDestroyNotify)diagnosis_unref);
+    arena_keep(page->arena, diagnosis_ref(entry->sample->verdict->diagnosis),
+               (GDestroyNotify)diagnosis_unref);
 }
 
 struct row *page_row(const struct page *page, int index)

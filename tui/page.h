@@ -22,7 +22,7 @@ struct link {
 /** A view, and where the user is in it. */
 struct place {
     struct link link;
-    char *title; /* of what it showed last; or NULL */
+    char *title;  /* of what it showed last; or NULL */
     char *filter; /* or NULL */
     uint64_t selected_key;
     int selected;
@@ -31,7 +31,7 @@ struct place {
     unsigned sort; /* the column to sort by, from 1; 0 for the view's own order */
     bool reversed;
     bool pointed; /* by the mouse, under which the row has to stay */
-    bool moved; /* the user has chosen a row */
+    bool moved;   /* the user has chosen a row */
 };
 
 enum row_kind {

@@ -18,7 +18,8 @@ const char *prompt_label(enum prompt_kind kind)
 static void suggest_file_name(GString *out, const struct snapshot *snapshot)
 {
     time_t now = (time_t)((snapshot->wall_time_ns == UNKNOWN ? g_get_real_time() * NS_PER_US
-                                                              : snapshot->wall_time_ns) / NS_PER_S);
+                                                             : snapshot->wall_time_ns) /
+                          NS_PER_S);
     char date[sizeof "20000101-000000"] = "";
     struct tm fields;
     if (gmtime_r(&now, &fields))
@@ -30,14 +31,16 @@ void prompt_open(struct dashboard *dashboard, int kind)
 {
     const struct place *place = dashboard_place(dashboard);
     if (kind == PROMPT_SAVE && (!dashboard->page.entry || dashboard->saver)) {
-        dashboard_say(dashboard, false, dashboard->saver ? "Still saving" : "There is nothing to save yet");
+        dashboard_say(dashboard, false,
+                      dashboard->saver ? "Still saving" : "There is nothing to save yet");
         return;
     }
     dashboard->prompt = (enum prompt_kind)kind;
     dashboard->search_origin = MAX(place->selected, 0);
     g_string_assign(dashboard->typed, kind == PROMPT_FILTER ? place->filter ?: "" : "");
     if (kind == PROMPT_SAVE)
-        suggest_file_name(dashboard->typed, history_newest(dashboard->feed->history)->sample->diagnosis->snapshot);
+        suggest_file_name(dashboard->typed,
+                          history_newest(dashboard->feed->history)->sample->diagnosis->snapshot);
 }
 
 /* A search and a filter take effect as they are typed. */
@@ -45,7 +48,8 @@ static void apply(struct dashboard *dashboard)
 {
     if (dashboard->prompt == PROMPT_SAVE)
         return;
-    char **query = dashboard->prompt == PROMPT_SEARCH ? &dashboard->search : &dashboard_place(dashboard)->filter;
+    char **query = dashboard->prompt == PROMPT_SEARCH ? &dashboard->search
+                                                      : &dashboard_place(dashboard)->filter;
     g_free(*query);
     *query = dashboard->typed->len ? g_strdup(dashboard->typed->str) : NULL;
     if (dashboard->prompt == PROMPT_FILTER)
@@ -92,7 +96,8 @@ static bool edit(GString *typed, struct event event)
         g_string_truncate(typed, 0);
     } else if (key == CTRL('w')) {
         erase_word(typed);
-    } else if (typed->len < MAX_QUERY_BYTES && (event.kind == EVENT_CHARACTER || (key >= ' ' && key <= '~'))) {
+    } else if (typed->len < MAX_QUERY_BYTES &&
+               (event.kind == EVENT_CHARACTER || (key >= ' ' && key <= '~'))) {
         g_string_append_unichar(typed, (gunichar)event.code);
     } else {
         return false;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "report/phrases.h"
 
+#define SUSPECT_NS (1500 * NS_PER_MS)
 #define SLOW_NS (2 * NS_PER_S)
 
 static bool shows_newest(const struct dashboard *dashboard)
@@ -30,6 +31,13 @@ static const char *caveat(const struct dashboard *dashboard)
     return feed->error ? "CUT SHORT" : NULL;
 }
 
+/* A busy server is suspect for a moment all the time, which would make the banner flicker. */
+static bool is_suspect(const struct diagnosis *diagnosis)
+{
+    const struct suspicion *suspicion = &diagnosis->suspicion;
+    return suspicion->subject && (suspicion->since_ns < SUSPECT_NS || diagnosis->elapsed_ns - suspicion->since_ns >= SUSPECT_NS);
+}
+
 /* At the end of a file, an incident that is over still counts, as it does for `check`. */
 static enum status append_verdict(GString *out, const struct dashboard *dashboard)
 {
@@ -40,8 +48,9 @@ static enum status append_verdict(GString *out, const struct dashboard *dashboar
         if (with_ended || !episode->ended)
             verdict_add(verdict, *episode);
     verdict_conclude(verdict, whole->error);
-    if (verdict->status == STATUS_OK && verdict->diagnosis->settles_in_ns > 0 && !with_ended) {
-        phrase_source(g_string_append(out, "CHECKING: it takes more samples to tell ("), verdict->diagnosis);
+    if (verdict->status == STATUS_OK && is_suspect(verdict->diagnosis) && !with_ended) {
+        g_string_append_printf(out, "CHECKING: %s is suspect (", verdict->diagnosis->suspicion.subject);
+        phrase_source(out, verdict->diagnosis);
         g_string_append_c(out, ')');
         return STATUS_UNKNOWN;
     }
@@ -58,7 +67,8 @@ static void append_work(GString *out, const struct feed *feed)
 
 void status_banner(const struct dashboard *dashboard, struct line *line)
 {
-    static const enum severity severities[] = {SEVERITY_NONE, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_INFO};
+    static const enum severity severities[] = {SEVERITY_NONE, SEVERITY_WARNING, SEVERITY_CRITICAL,
+                                               SEVERITY_INFO};
     g_autoptr(GString) text = g_string_new(NULL);
     enum status status = STATUS_UNKNOWN;
     if (!dashboard->feed) {
@@ -95,7 +105,9 @@ static void append_time(GString *out, const struct dashboard *dashboard)
 
 static void add_path(const struct dashboard *dashboard, struct line *line)
 {
-    enum { PLACES_SHOWN = 3 };
+    enum {
+        PLACES_SHOWN = 3
+    };
     const GArray *places = dashboard->places;
     const struct place *place = dashboard_place(dashboard);
     if (place->filter)
@@ -113,7 +125,8 @@ void status_line(const struct dashboard *dashboard, struct line *line)
 {
     const struct feed *feed = dashboard->feed;
     if (dashboard->message) {
-        enum style style = STYLE_BANNER + (dashboard->message_is_error ? SEVERITY_WARNING : SEVERITY_INFO);
+        enum style style =
+            STYLE_BANNER + (dashboard->message_is_error ? SEVERITY_WARNING : SEVERITY_INFO);
         line_add(line, style, dashboard->message);
         line_pad(line, style, dashboard->width);
         return;
@@ -121,7 +134,8 @@ void status_line(const struct dashboard *dashboard, struct line *line)
     g_autoptr(Line) right = line_new();
     if (dashboard->page.entry) {
         g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "  %u threads  ", dashboard->page.sample->diagnosis->snapshot->threads->len);
+        g_string_printf(text, "  %u threads  ",
+                        dashboard->page.sample->diagnosis->snapshot->threads->len);
         append_time(text, dashboard);
         line_add(right, STYLE_BAR, text->str);
     }

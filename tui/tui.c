@@ -53,7 +53,8 @@ static void take_events(struct loop *loop)
 static void take_turn(struct loop *loop)
 {
     struct dashboard *dashboard = loop->dashboard;
-    const struct feed *feed = dashboard->feed = dashboard->sampler ? sampler_lock(dashboard->sampler) : NULL;
+    const struct feed *feed = dashboard->feed =
+        dashboard->sampler ? sampler_lock(dashboard->sampler) : NULL;
     if (dashboard->saver && saver_is_done(dashboard->saver))
         collect_saver(dashboard);
     take_events(loop);
@@ -63,7 +64,8 @@ static void take_turn(struct loop *loop)
     if (!feed)
         return;
     if (feed->state == FEED_RUNNING)
-        loop->timeout_ms = feed->kind == SOURCE_LIVE && dashboard->page.entry ? IDLE_REDRAW_MS : BUSY_REDRAW_MS;
+        loop->timeout_ms =
+            feed->kind == SOURCE_LIVE && dashboard->page.entry ? IDLE_REDRAW_MS : BUSY_REDRAW_MS;
     else if (!dashboard->page.entry)
         loop->failure = g_error_copy(feed->error);
     dashboard->feed = NULL;

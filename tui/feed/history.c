@@ -111,9 +111,9 @@ GPtrArray *history_trim(struct history *history)
     struct entry *entry = NULL;
     while (history->sample_bytes > MAX_HISTORY_BYTES && (entry = least_missed(history, true)))
         thin_out(history, entry, lost);
-    while ((history->trace_bytes > MAX_TRACE_BYTES ||
-            history->entries->len > MAX_HISTORY_SAMPLES) &&
-           (entry = least_missed(history, false))) {
+    while (
+        (history->trace_bytes > MAX_TRACE_BYTES || history->entries->len > MAX_HISTORY_SAMPLES) &&
+        (entry = least_missed(history, false))) {
         history->trace_bytes -= entry->trace.bytes;
         g_ptr_array_remove(history->entries, entry);
     }

@@ -13,10 +13,10 @@ struct entry {
 };
 
 struct history {
-    GPtrArray *entries;  /* oldest first; the newest is always whole */
-    struct entry *shown; /* stays whole; or NULL */
+    GPtrArray *entries;     /* oldest first; the newest is always whole */
+    struct entry *shown;    /* stays whole; or NULL */
     struct entry *replaced; /* it may still be on screen */
-    bool even;           /* old samples matter as much as new ones, as in a file */
+    bool even;              /* old samples matter as much as new ones, as in a file */
     size_t sample_bytes;
     size_t trace_bytes;
 };

@@ -76,7 +76,8 @@ static void *remember(struct sample *sample, const void *source, void *result)
 
 GArray *sample_folds(struct sample *sample, const GPtrArray *members)
 {
-    return recall(sample, members) ?: remember(sample, members, fold_stacks(sample->arena, members));
+    return recall(sample, members)
+               ?: remember(sample, members, fold_stacks(sample->arena, members));
 }
 
 GArray *sample_chain(struct sample *sample, const struct episode *episode)
@@ -100,9 +101,9 @@ GPtrArray *sample_members(struct sample *sample)
     if (members)
         return members;
     members = arena_list(sample->arena);
-    for (int virtual = 0; virtual <= 1; virtual++)
+    for (int virtual = 0; virtual <= 1; virtual ++)
         FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads)
-            if (thread->is_virtual == virtual)
+            if (thread->is_virtual == virtual && member_is_shown(diagnosis, member_of(diagnosis, thread)))
                 g_ptr_array_add(members, member_of(diagnosis, thread));
     return remember(sample, diagnosis, members);
 }

@@ -61,7 +61,8 @@ static void publish(struct sampler *sampler, struct entry *entry, enum feed_stat
     struct feed *feed = sampler_lock(sampler);
     if (entry)
         history_add(feed->history, entry);
-    bool news = feed->kind == SOURCE_LIVE || state != FEED_RUNNING || feed->history->entries->len == 1;
+    bool news =
+        feed->kind == SOURCE_LIVE || state != FEED_RUNNING || feed->history->entries->len == 1;
     g_clear_error(&feed->error);
     feed->error = error;
     feed->state = state;

@@ -59,7 +59,8 @@ char *saver_finish(struct saver *saver, bool *saved)
     if (saver->error) {
         g_string_append(outcome, saver->error->message);
     } else {
-        g_string_printf(outcome, "Saved %u sample%s (", saver->samples, saver->samples == 1 ? "" : "s");
+        g_string_printf(outcome, "Saved %u sample%s (", saver->samples,
+                        saver->samples == 1 ? "" : "s");
         text_append_bytes(outcome, (double)recorder_bytes(saver->recorder));
         g_string_append_printf(outcome, ") in %s", saver->path);
     }

@@ -36,7 +36,8 @@ static enum activity main_activity(const struct pool *pool)
 
 static GArray *trace_pools(const struct diagnosis *diagnosis)
 {
-    GArray *pools = g_array_sized_new(FALSE, FALSE, sizeof(struct pool_trace), diagnosis->pools->len);
+    GArray *pools =
+        g_array_sized_new(FALSE, FALSE, sizeof(struct pool_trace), diagnosis->pools->len);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         struct pool_trace point = {
             .key = pool->subject->key,

@@ -42,7 +42,8 @@ void facts_add(struct page *page, const struct subject *subject, const struct la
         }
         subject_append(g_string_truncate(text, 0), subject, fact->fact);
         int start = line ? (line->width / PAIR_WIDTH + 1) * PAIR_WIDTH : 0;
-        if (!line || start + MAX(LABEL_WIDTH + (int)text_width(text->str), PAIR_WIDTH) > page->width) {
+        if (!line ||
+            start + MAX(LABEL_WIDTH + (int)text_width(text->str), PAIR_WIDTH) > page->width) {
             line = page_line(page, NO_LINK);
             start = 0;
         }

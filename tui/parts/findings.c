@@ -23,7 +23,8 @@ static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *pa
         phrase_moment(when, episode->last);
         line_printf(line, STYLE_STRONG, ", ended %s", when->str);
     }
-    line_printf(line, STYLE_PLAIN, ": %s", row->number == DETAIL_HEADLINE ? finding->summary : finding->headline);
+    line_printf(line, STYLE_PLAIN, ": %s",
+                row->number == DETAIL_HEADLINE ? finding->summary : finding->headline);
 }
 
 static void add_times(struct page *page, const struct episode *episode, struct link link)
@@ -40,7 +41,8 @@ void findings_add(struct page *page, const struct episode *episode, enum detail 
     const struct finding *finding = episode->finding;
     struct link link = link_to_episode(episode);
     page_section(page, link.key);
-    page_add(page, (struct row){.link = link, .draw = draw_headline, .item = episode, .number = detail});
+    page_add(page,
+             (struct row){.link = link, .draw = draw_headline, .item = episode, .number = detail});
     if (detail == DETAIL_HEADLINE)
         return;
     page_text(page, link, STYLE_PLAIN, "   ", STYLE_STRONG, finding->summary);
@@ -53,7 +55,7 @@ void findings_add(struct page *page, const struct episode *episode, enum detail 
         if (page->sample->diagnosis->samples > 1)
             add_times(page, episode, link);
     }
-    if (finding->now && !episode->ended)
+    if (finding->now && !episode->ended && episode->diagnosis->source != SOURCE_CORE)
         page_text(page, link, STYLE_KEY, "   Now: ", STYLE_PLAIN, finding->now);
     if (finding->advice)
         page_text(page, link, STYLE_KEY, "   Fix: ", STYLE_PLAIN, finding->advice);
@@ -84,7 +86,8 @@ static const char *branches(struct page *page, const GArray *chain, unsigned at,
     return arena_take(page->arena, text);
 }
 
-static struct link link_of(const struct episode *episode, const struct chain_link *node, unsigned at)
+static struct link link_of(const struct episode *episode, const struct chain_link *node,
+                           unsigned at)
 {
     if (node->members->len == 0)
         return link_to_pool(node->pool);
@@ -96,6 +99,7 @@ static struct link link_of(const struct episode *episode, const struct chain_lin
 void findings_add_chain(struct page *page, const struct episode *episode)
 {
     GArray *chain = sample_chain(page->sample, episode);
+    enum style alarm = STYLE_SEVERITY + episode->finding->severity;
     int *rows = arena_alloc(page->arena, chain->len * sizeof *rows);
     for (unsigned at = 0; at < chain->len; at++) {
         const struct chain_link *node = &g_array_index(chain, struct chain_link, at);
@@ -104,15 +108,19 @@ void findings_add_chain(struct page *page, const struct episode *episode)
         struct line *line = page_line(page, link);
         rows[at] = page_length(page);
         line_add(line, STYLE_FAINT, branches(page, chain, at, true));
-        line_add(line, STYLE_KEY, node->who);
+        if (node->via)
+line_printf(line, STYLE_PLAIN, "%s ", node->via);
+line_add(line, link.view ? STYLE_KEY : STYLE_STRONG, node->who);
         if (node->closes >= 0) {
-            line_add(line, STYLE_STRONG, ", as above");
+            line_add(line, node->is_cycle ? alarm : STYLE_PLAIN, node->is_cycle ? ", which closes the cycle" : ", as above");
             page_row(page, rows[at] - 1)->jump = rows[node->closes];
             continue;
         }
-        line_add(line, STYLE_SEVERITY + episode->finding->severity, node->is_cause ? " (cause)" : "");
-        line_printf(line, STYLE_PLAIN, " %s", node->what);
+        if (node->what)
+            line_printf(line, STYLE_PLAIN, "%s %s", node->via ? ", which" : "", node->what);
+        line_add(line, alarm, node->is_cause ? "  (the cause)" : "");
         if (node->where)
-            page_text(page, link, STYLE_FAINT, branches(page, chain, at, false), STYLE_FAINT, node->where);
+            page_text(page, link, STYLE_FAINT, branches(page, chain, at, false), STYLE_FAINT,
+                      node->where);
     }
 }

@@ -112,11 +112,13 @@ double gauge_trend(struct line *line, const struct page *page, const struct pool
     double highest = NAN;
     for (int at = last - width + 1; at <= last; at++)
         highest = fmax(highest, figure_at(page, at, key, trend));
-    enum style style = pool->severity > SEVERITY_INFO ? STYLE_SEVERITY + pool->severity : STYLE_PLAIN;
+    enum style style =
+        pool->severity > SEVERITY_INFO ? STYLE_SEVERITY + pool->severity : STYLE_PLAIN;
     for (int at = last - width + 1; at <= last; at++) {
         double figure = figure_at(page, at, key, trend);
         if (figure > 0)
-            line_add(line, style, steps[(size_t)ceil(figure / highest * (G_N_ELEMENTS(steps) - 1))]);
+            line_add(line, style,
+                     steps[(size_t)ceil(figure / highest * (G_N_ELEMENTS(steps) - 1))]);
         else
             line_add(line, STYLE_FAINT, isnan(figure) ? " " : steps[0]);
     }

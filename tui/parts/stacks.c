@@ -27,7 +27,8 @@ static void draw_frame(struct line *line, const struct page *page, const struct 
     if (frame->module)
         line_printf(line, STYLE_FAINT, "  %s", frame->module);
     else if (name > frame->function)
-        line_printf(line, STYLE_FAINT, "  %.*s", (int)(name - 1 - frame->function), frame->function);
+        line_printf(line, STYLE_FAINT, "  %.*s", (int)(name - 1 - frame->function),
+                    frame->function);
 }
 
 static void draw_folded(struct line *line, G_GNUC_UNUSED const struct page *page,
@@ -88,7 +89,8 @@ void stacks_add_folds(struct page *page, const GPtrArray *members)
         if (!match_any_member(page->filter, fold->members))
             continue;
         const struct member *first = fold->members->pdata[0];
-        const struct pool *pool = members == (first->pool ? first->pool->members : NULL) ? first->pool : NULL;
+        const struct pool *pool =
+            members == (first->pool ? first->pool->members : NULL) ? first->pool : NULL;
         struct link link = {&stack_view, from_key(fold->stack), pool ? pool->subject->key : 0};
         page_section(page, link.key);
         if (shown > 0 && shown <= OPEN_FOLDS)

@@ -38,7 +38,8 @@ static struct layout *lay_out(struct page *page, const struct table *table, cons
     return layout;
 }
 
-static void draw_cell(struct line *line, const struct page *page, const struct row *row, unsigned at)
+static void draw_cell(struct line *line, const struct page *page, const struct row *row,
+                      unsigned at)
 {
     const struct layout *layout = row->context;
     const struct column *column = &layout->table->columns[at];

@@ -16,7 +16,8 @@ struct cell {
     int width;
 };
 
-/** A column sorts by its number, largest first, or else by its text. It draws the text by default. */
+/** A column sorts by its number, largest first, or else by its text. It draws the text by default.
+ */
 struct column {
     const char *title;
     int width;      /* negative to align right */

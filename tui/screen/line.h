@@ -13,7 +13,7 @@ enum style {
     STYLE_MATCH,
     STYLE_SELECTED,
     STYLE_SEVERITY, /* plus an enum severity; SEVERITY_NONE is good news */
-    STYLE_BANNER = STYLE_SEVERITY + SEVERITY_CRITICAL + 1,   /* likewise */
+    STYLE_BANNER = STYLE_SEVERITY + SEVERITY_CRITICAL + 1, /* likewise */
     STYLE_ACTIVITY = STYLE_BANNER + SEVERITY_CRITICAL + 1, /* plus an enum activity */
     STYLES = STYLE_ACTIVITY + ACTIVITIES,
 };

@@ -37,11 +37,11 @@ static const struct {
     const char *sequence;
     int key;
 } common_keys[] = {
-    {"\033[A", KEY_UP},     {"\033OA", KEY_UP},     {"\033[B", KEY_DOWN},  {"\033OB", KEY_DOWN},
-    {"\033[C", KEY_RIGHT},  {"\033OC", KEY_RIGHT},  {"\033[D", KEY_LEFT},  {"\033OD", KEY_LEFT},
-    {"\033[H", KEY_HOME},   {"\033OH", KEY_HOME},   {"\033[1~", KEY_HOME}, {"\033[F", KEY_END},
-    {"\033OF", KEY_END},    {"\033[4~", KEY_END},   {"\033[Z", KEY_BTAB},  {"\033[5~", KEY_PPAGE},
-    {"\033[6~", KEY_NPAGE}, {"\033OP", KEY_F(1)},   {"\033[3~", KEY_DC},
+    {"\033[A", KEY_UP},     {"\033OA", KEY_UP},    {"\033[B", KEY_DOWN},  {"\033OB", KEY_DOWN},
+    {"\033[C", KEY_RIGHT},  {"\033OC", KEY_RIGHT}, {"\033[D", KEY_LEFT},  {"\033OD", KEY_LEFT},
+    {"\033[H", KEY_HOME},   {"\033OH", KEY_HOME},  {"\033[1~", KEY_HOME}, {"\033[F", KEY_END},
+    {"\033OF", KEY_END},    {"\033[4~", KEY_END},  {"\033[Z", KEY_BTAB},  {"\033[5~", KEY_PPAGE},
+    {"\033[6~", KEY_NPAGE}, {"\033OP", KEY_F(1)},  {"\033[3~", KEY_DC},
 };
 
 /* A signal handler can be given no argument. */
@@ -117,7 +117,8 @@ static FILE *open_keyboard(void)
 struct terminal *terminal_open(GError **error)
 {
     if (tcgetattr(STDOUT_FILENO, &shell_modes) < 0) {
-        fail(error, ERROR_USAGE, "the dashboard needs a terminal; `poolscope check` prints a report");
+        fail(error, ERROR_USAGE,
+             "the dashboard needs a terminal; `poolscope check` prints a report");
         return NULL;
     }
     struct terminal *terminal = g_new0(struct terminal, 1);

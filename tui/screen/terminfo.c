@@ -82,8 +82,8 @@ char *terminfo_built_in(void)
         g_byte_array_append(bytes, (const guint8 *)strings[i].value,
                             (guint)strlen(strings[i].value) + 1);
     }
-    const int header[] = {TERMINFO_MAGIC, sizeof BUILT_IN_TERMINAL, BOOLCOUNT, NUMCOUNT,
-                          STRCOUNT, (int)(bytes->len - table_at)};
+    const int header[] = {TERMINFO_MAGIC, sizeof BUILT_IN_TERMINAL,    BOOLCOUNT, NUMCOUNT,
+                          STRCOUNT,       (int)(bytes->len - table_at)};
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
         put_short(bytes, 2 * i, header[i]);
     g_autofree char *encoded = g_base64_encode(bytes->data, bytes->len);

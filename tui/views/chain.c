@@ -12,7 +12,8 @@ static void add_other_waits(struct page *page)
             g_ptr_array_add(waiting, member);
     const char *unread = page->sample->diagnosis->snapshot->waits_unread;
     if (waiting->len > 0) {
-        page_note(page, "No finding has a wait chain. These threads wait for another, or for a pool:");
+        page_note(page,
+                  "No finding has a wait chain. These threads wait for another, or for a pool:");
         threads_add(page, waiting);
     } else if (unread) {
         page_note(page, "The waits are unknown: %s.", unread);

@@ -87,12 +87,12 @@ static void add_pools(struct page *page)
 
 static bool burns(struct page *page, const struct member *member)
 {
-    return thread_cpu(member) >= LEAST_CORES && match_member(page->filter, member);
+    return thread_cpu(member) >= LEAST_CORES && member_is_shown(page->sample->diagnosis, member) && match_member(page->filter, member);
 }
 
 /* A thread's CPU time goes to the frame in which a sample caught it running. */
-static void weigh_frames(struct page *page, const struct diagnosis *diagnosis, struct tally *weights,
-                         GHashTable *examples)
+static void weigh_frames(struct page *page, const struct diagnosis *diagnosis,
+                         struct tally *weights, GHashTable *examples)
 {
     FOR_EACH (const struct subject, subject, diagnosis->subjects[SCOPE_THREAD]) {
         const struct member *member = subject->members->pdata[0];
@@ -127,7 +127,8 @@ static void add_frames(struct page *page)
         struct line *line = page_line(page, link_to_thread(member->thread));
         line_printf(line, STYLE_PLAIN, "%4.0f%% ", 100 * weight->count / total);
         threads_draw_place(line, member);
-        line_printf(line, STYLE_FAINT, "  %s", member->pool ? member->pool->name : threads_name(member));
+        line_printf(line, STYLE_FAINT, "  %s",
+                    member->pool ? member->pool->name : threads_name(member));
     }
 }
 
@@ -146,7 +147,8 @@ static void build(struct page *page)
     if (threads->len > 0)
         table_add(page, &table, threads);
     else if (subject_value(diagnosis_process(diagnosis), FACT_PROCESS_CPU_CORES).known)
-        page_note(page, "No thread%s uses the CPU to speak of.", page->filter ? " that matches the filter" : "");
+        page_note(page, "No thread%s uses the CPU to speak of.",
+                  page->filter ? " that matches the filter" : "");
 }
 
 const struct view cpu_view = {.title = "CPU", .build = build};

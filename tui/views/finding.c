@@ -26,8 +26,9 @@ static void build(struct page *page)
         line_printf(page_line(page, link_to_pool(pool)), STYLE_KEY, "   %s", pool->name);
     if (finding->rule->about) {
         page_heading(page, "About this rule");
-        page_text(page, NO_LINK, STYLE_PLAIN, "   ", STYLE_PLAIN,
-                  g_strstrip(g_strdelimit(arena_string(page->arena, finding->rule->about), "\n", ' ')));
+        page_text(
+            page, NO_LINK, STYLE_PLAIN, "   ", STYLE_PLAIN,
+            g_strstrip(g_strdelimit(arena_string(page->arena, finding->rule->about), "\n", ' ')));
     }
     if (finding->members->len > 0) {
         page_heading(page, "Stacks");

@@ -27,7 +27,8 @@ static void build(struct page *page)
     const struct verdict *verdict = page->sample->verdict;
     unsigned shown = 0;
     if (verdict->error)
-        page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN, verdict->error);
+        page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN,
+                  verdict->error);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         if (!match_finding(page->filter, episode->finding))
             continue;

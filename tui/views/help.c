@@ -29,7 +29,8 @@ static const char *const marks[][2] = {
 
 static void add_entry(struct page *page, const char *keys, const char *help)
 {
-    page_text(page, NO_LINK, STYLE_KEY, arena_printf(page->arena, "%-*s", KEYS_WIDTH, keys), STYLE_PLAIN, help);
+    page_text(page, NO_LINK, STYLE_KEY, arena_printf(page->arena, "%-*s", KEYS_WIDTH, keys),
+              STYLE_PLAIN, help);
 }
 
 static void build(struct page *page)
@@ -41,7 +42,8 @@ static void build(struct page *page)
         add_entry(page, keys, binding->help);
     }
     page_heading(page, "Mouse");
-    add_entry(page, "click", "select a row, and open it with a second click; also tabs, titles and the footer");
+    add_entry(page, "click",
+              "select a row, and open it with a second click; also tabs, titles and the footer");
     add_entry(page, "wheel", "scroll; hold Shift to select text");
     page_heading(page, "States");
     for (enum activity activity = 0; activity < ACTIVITIES; activity++) {

@@ -60,7 +60,8 @@ static void draw_bytes(struct cell *cell)
     g_autoptr(GString) text = g_string_new(NULL);
     subject_append(text, subject_of(cell->item), FACT_LOCAL_BYTES);
     bool growing = subject_number(subject_of(cell->item), FACT_LOCAL_GROWING) > 0;
-    line_printf(cell->line, growing ? STYLE_STRONG : STYLE_PLAIN, "%s%s", growing ? "+" : "", text->str);
+    line_printf(cell->line, growing ? STYLE_STRONG : STYLE_PLAIN, "%s%s", growing ? "+" : "",
+                text->str);
 }
 
 static void draw_holders(struct cell *cell)
@@ -107,15 +108,18 @@ static void build(struct page *page)
     const struct diagnosis *diagnosis = page->sample->diagnosis;
     g_autoptr(GHashTable) severities = address_table_new(NULL);
     FOR_EACH_VALUE (const struct episode, episode, page->sample->verdict->episodes)
-        g_hash_table_insert(severities, (gpointer)episode->finding->subject, as_key(episode->finding->severity));
+        g_hash_table_insert(severities, (gpointer)episode->finding->subject,
+                            as_key(episode->finding->severity));
     GPtrArray *locals = arena_list(page->arena);
     FOR_EACH (const struct subject, subject, diagnosis->subjects[SCOPE_LOCAL]) {
         if (!match_text(page->filter, subject_text(subject, FACT_LOCAL_TYPE)) &&
             !match_text(page->filter, subject_text(subject, FACT_LOCAL_FIELD)) &&
-            !match_text(page->filter, subject->name) && !match_text(page->filter, subject->pool->name))
+            !match_text(page->filter, subject->name) &&
+            !match_text(page->filter, subject->pool->name))
             continue;
         struct local *local = arena_alloc(page->arena, sizeof *local);
-        *local = (struct local){subject, (enum severity)from_key(g_hash_table_lookup(severities, subject))};
+        *local = (struct local){subject,
+                                (enum severity)from_key(g_hash_table_lookup(severities, subject))};
         g_ptr_array_add(locals, local);
     }
     g_ptr_array_sort(locals, worst_first);
@@ -124,7 +128,8 @@ static void build(struct page *page)
     else if (diagnosis->snapshot->locals_unread)
         page_note(page, "Thread-locals are unknown: %s.", diagnosis->snapshot->locals_unread);
     else
-        page_note(page, page->filter ? "No thread-local matches the filter." : "No pool's thread has a thread-local.");
+        page_note(page, page->filter ? "No thread-local matches the filter."
+                                     : "No pool's thread has a thread-local.");
 }
 
 const struct view locals_view = {.title = "Locals", .build = build};

@@ -79,7 +79,8 @@ static void build(struct page *page)
     }
     table_add(page, &table, listed);
     if (page->processes->len == 0)
-        page_note(page, "No process here has threads enough for a pool. Name a pid or a file, or press r to look again.");
+        page_note(page, "No process here has threads enough for a pool. Name a pid or a file, or "
+                        "press r to look again.");
     else if (listed->len == 0)
         page_note(page, "No process matches the filter.");
 }

@@ -87,7 +87,8 @@ static void add_queued_tasks(struct page *page, const struct executor *executor)
         named += type->count;
     }
     if (executor->queued > named)
-        page_note(page, "%7" G_GINT64_FORMAT " more, whose types were not read", executor->queued - named);
+        page_note(page, "%7" G_GINT64_FORMAT " more, whose types were not read",
+                  executor->queued - named);
     if (executor->deferred > 0)
         page_note(page, "%7" G_GINT64_FORMAT " scheduled and not yet due", executor->deferred);
 }

@@ -123,7 +123,11 @@ static void identify(struct row *row)
     row->key = row->link.key;
 }
 
-#define LEADING_COLUMNS {"", 2, .draw = draw_mark}, {"POOL", WIDTH_OF_TEXT, 0, name, .draw = draw_name}
+#define LEADING_COLUMNS                                                                            \
+    {"", 2, .draw = draw_mark},                                                                    \
+    {                                                                                              \
+        "POOL", WIDTH_OF_TEXT, 0, name, .draw = draw_name                                          \
+    }
 
 static const struct table narrow_table = {
     .columns =
@@ -161,14 +165,17 @@ static void add_findings(struct page *page)
     const struct verdict *verdict = page->sample->verdict;
     unsigned warnings = 0;
     if (verdict->error)
-        page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN, verdict->error);
+        page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN,
+                  verdict->error);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         // What is over gets the room only while nothing goes on.
-        if (episode->finding->severity < SEVERITY_WARNING || (episode->ended && page->entry->severity > SEVERITY_INFO))
+        if (episode->finding->severity < SEVERITY_WARNING ||
+            (episode->ended && page->entry->severity > SEVERITY_INFO))
             continue;
         if (warnings++ > HEADLINES)
             continue;
-        findings_add(page, episode, warnings == 1 && !episode->ended ? DETAIL_BRIEF : DETAIL_HEADLINE);
+        findings_add(page, episode,
+                     warnings == 1 && !episode->ended ? DETAIL_BRIEF : DETAIL_HEADLINE);
     }
     page_section(page, 0);
     if (warnings > HEADLINES + 1)

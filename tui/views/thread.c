@@ -1,4 +1,5 @@
-/* One thread: what it does, whom it waits for, who waits for it, its stack and its thread-locals. */
+/* One thread: what it does, whom it waits for, who waits for it, its stack and its thread-locals.
+ */
 #include <math.h>
 
 #include "base/text.h"
@@ -42,7 +43,8 @@ static void add_identity(struct page *page, const struct member *member)
         facts_add_text(page, link_to_pool(member->pool), "pool", member->pool->name);
     facts_add_text(page, NO_LINK, "task", thread->task);
     if (thread->carrier)
-        facts_add_text(page, link_to_thread(thread->carrier), "carried by", thread_label(thread->carrier));
+        facts_add_text(page, link_to_thread(thread->carrier), "carried by",
+                       thread_label(thread->carrier));
     if (member->mounted)
         facts_add_text(page, link_to_thread(member->mounted->thread), "carries",
                        thread_label(member->mounted->thread));
@@ -61,7 +63,8 @@ static void add_edges(struct page *page, const struct wait *wait, unsigned level
                            wait->kind == WAIT_LOCK ? "held by" : label, thread_label(edge->thread));
         else if (pool)
             facts_add_text(page, link_to_pool(pool), label,
-                           arena_printf(page->arena, "%s in the queue of %s", edge->task ?: "a task", pool->name));
+                           arena_printf(page->arena, "%s in the queue of %s",
+                                        edge->task ?: "a task", pool->name));
         else if (edge->wait && level < WAIT_LEVELS)
             add_edges(page, edge->wait, level + 1, shown);
     }
@@ -89,7 +92,9 @@ static void add_locals(struct page *page, const struct thread *thread)
     page_heading(page, "Thread-locals");
     FOR_EACH_VALUE (const struct thread_local, local, thread->locals) {
         g_autoptr(GString) size = g_string_new(local->size_cut ? ">" : "");
-        value_append(size, (struct value){.known = local->bytes >= 0, .number = (double)local->bytes}, UNIT_BYTES);
+        value_append(size,
+                     (struct value){.known = local->bytes >= 0, .number = (double)local->bytes},
+                     UNIT_BYTES);
         struct line *line = page_line(page, NO_LINK);
         line_printf(line, STYLE_PLAIN, "%10s  ", size->str);
         line_add(line, STYLE_STRONG, local->type);

@@ -61,9 +61,11 @@ static void draw_verdicts(struct line *line, const struct page *page, const stru
     for (int column = 0; column < span->columns; column++) {
         enum severity worst = SEVERITY_NONE;
         const struct entry *entry = NULL;
-        for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back)); back++)
+        for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back));
+             back++)
             worst = MAX(worst, entry->severity);
-        line_add(line, STYLE_SEVERITY + (worst > SEVERITY_INFO ? worst : SEVERITY_NONE), marks[worst]);
+        line_add(line, STYLE_SEVERITY + (worst > SEVERITY_INFO ? worst : SEVERITY_NONE),
+                 marks[worst]);
     }
 }
 
@@ -80,14 +82,16 @@ static void draw_states(struct line *line, const struct page *page, const struct
 {
     const struct span *span = row->context;
     if (row->member)
-        draw_name(line, span, STYLE_PLAIN, row->member->pool ? "  " : "", thread_label(row->member->thread));
+        draw_name(line, span, STYLE_PLAIN, row->member->pool ? "  " : "",
+                  thread_label(row->member->thread));
     else
         draw_name(line, span, STYLE_STRONG, "", row->pool->name);
     for (int column = 0; column < span->columns; column++) {
         unsigned counts[ACTIVITIES + 1] = {0};
         enum activity most = ACTIVITIES;
         const struct entry *entry = NULL;
-        for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back)); back++) {
+        for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back));
+             back++) {
             enum activity activity = activity_in(entry, row);
             if (++counts[activity] > counts[most])
                 most = activity;
@@ -117,7 +121,8 @@ static void build(struct page *page)
     span->columns = MIN(page->width - span->name_width, (samples - 1) / span->stride + 1);
     page->legend = true;
     page_add(page, (struct row){.kind = ROW_TITLES, .draw = draw_axis, .context = span});
-    page_add(page, (struct row){.draw = draw_verdicts, .context = span, .link = {.view = &findings_view}});
+    page_add(page, (struct row){
+                       .draw = draw_verdicts, .context = span, .link = {.view = &findings_view}});
 
     unsigned left_out = 0;
     g_autoptr(GHashTable) by_pool = address_table_new((GDestroyNotify)g_ptr_array_unref);
@@ -128,8 +133,11 @@ static void build(struct page *page)
         GPtrArray *members = list_at(by_pool, pool);
         if (members->len == 0 && !match_text(page->filter, pool->name))
             continue;
-        page_add(page, (struct row){.key = pool->subject->key, .link = link_to_pool(pool),
-                                    .draw = draw_states, .context = span, .pool = pool});
+        page_add(page, (struct row){.key = pool->subject->key,
+                                    .link = link_to_pool(pool),
+                                    .draw = draw_states,
+                                    .context = span,
+                                    .pool = pool});
         add_threads(page, span, members);
     }
     add_threads(page, span, list_at(by_pool, NULL));
