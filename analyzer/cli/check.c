@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "pipeline/candidates.h"
 #include "pipeline/window.h"
+#include "report/html.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -157,6 +158,10 @@ static int exit_status(const struct options *options, const GPtrArray *verdicts)
 static void write_verdicts(const struct output *output, const struct options *options,
                            const GPtrArray *verdicts)
 {
+    if (options_format_is(options, "html")) {
+        report_html(output->file, verdicts);
+        return;
+    }
     FOR_EACH (const struct verdict, verdict, verdicts) {
         if (options_format_is(options, "json")) {
             report_json(output->file, verdict, !options->all && verdicts->len == 1);

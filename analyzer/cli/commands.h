@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "pipeline/session.h"
 
+int command_top(const struct options *options, GError **error);
 int command_check(const struct options *options, GError **error);
 int command_stacks(const struct options *options, GError **error);
 int command_ps(const struct options *options, GError **error);

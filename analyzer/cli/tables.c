@@ -7,7 +7,8 @@
 
 // clang-format off
 const struct command command_table[] = {
-    {"check", COMMAND_CHECK, "[SOURCE...]", "sample, then print the verdict; without a source, on the only process that ps lists", FORMATS("text", "json"), command_check},
+    {"top", COMMAND_TOP, "[SOURCE...]", "open the dashboard; without a source, choose a process first", NULL, command_top},
+    {"check", COMMAND_CHECK, "[SOURCE...]", "sample, then print the verdict; without a source, on the only process that ps lists", FORMATS("text", "json", "html"), command_check},
     {"stacks", COMMAND_STACKS, "SOURCE...", "print one sample's stacks by pool, with identical ones folded", FORMATS("text", "json", "jstack", "folded"), command_stacks},
     {"ps", COMMAND_PS, "", "list the processes that are worth a look", FORMATS("text", "json"), command_ps},
     {"rules", COMMAND_RULES, "[ID|facts]", "list or explain the rules and facts, and validate --rules files", FORMATS("text", "markdown"), command_rules},

@@ -13,5 +13,6 @@ int command_top(const struct options *options, GError **error)
     int64_t interval_ns = options->interval_ns == UNKNOWN ? NS_PER_S : options->interval_ns;
     // Rates look back over several samples, however far apart those are.
     setup->session.horizon_ns = MAX(setup->session.horizon_ns, 3 * interval_ns);
-    return tui_run(options->operands, &setup->session, interval_ns, error) ? STATUS_OK : STATUS_UNKNOWN;
+    return tui_run(options->operands, &setup->session, interval_ns, error) ? STATUS_OK
+                                                                           : STATUS_UNKNOWN;
 }

@@ -47,7 +47,8 @@ static void append_coverage(GString *out, const struct diagnosis *diagnosis)
     char date[sizeof "2000-01-01 00:00:00"];
     if (snapshot->program)
         g_string_append_printf(out, "%s. ", snapshot->program);
-    if (snapshot->wall_time_ns != UNKNOWN && gmtime_r(&seconds, &parts) && strftime(date, sizeof date, "%F %T", &parts))
+    if (snapshot->wall_time_ns != UNKNOWN && gmtime_r(&seconds, &parts) &&
+        strftime(date, sizeof date, "%F %T", &parts))
         g_string_append_printf(out, "%s%s. ", date, diagnosis->source == SOURCE_DUMP ? "" : " UTC");
     phrase_coverage(out, diagnosis);
 }
@@ -56,7 +57,8 @@ static void write_header(const struct section *section)
 {
     const struct verdict *verdict = section->verdict;
     phrase_verdict(fresh_text(section), verdict);
-    html_printf(section->out, "<header class=\"%s\">\n<h1>%s</h1>\n", status_names[verdict->status], section->text->str);
+    html_printf(section->out, "<header class=\"%s\">\n<h1>%s</h1>\n", status_names[verdict->status],
+                section->text->str);
     if (verdict->error && verdict->status != STATUS_UNKNOWN)
         html_printf(section->out, "<p>This may not be all: %s</p>\n", verdict->error);
     if (verdict->diagnosis) {
@@ -102,10 +104,14 @@ static void write_finding(const struct section *section, const struct episode *e
     const struct finding *finding = episode->finding;
     const char *severity = severity_names[finding->severity];
     FILE *out = section->out;
-    html_printf(out, "<article class=\"%s\">\n<div><span class=\"tag\">%s</span> %s, %s</div>\n<h3>%s</h3>\n<ul>\n",
-                severity, severity, finding->rule->id, confidence_names[finding->confidence], finding->summary);
-    GPtrArray *lines = finding->rule->quiet ? arena_list(section->arena)
-                                            : phrase_places(section->arena, finding->members, PLACES_NAMED);
+    html_printf(out,
+                "<article class=\"%s\">\n<div><span class=\"tag\">%s</span> %s, "
+                "%s</div>\n<h3>%s</h3>\n<ul>\n",
+                severity, severity, finding->rule->id, confidence_names[finding->confidence],
+                finding->summary);
+    GPtrArray *lines = finding->rule->quiet
+                           ? arena_list(section->arena)
+                           : phrase_places(section->arena, finding->members, PLACES_NAMED);
     g_ptr_array_extend(lines, finding->evidence, NULL, NULL);
     FOR_EACH (const char, line, lines)
         html_printf(out, "<li>%s</li>\n", line);
@@ -133,8 +139,8 @@ static void write_findings(const struct section *section)
         if (finding->severity > SEVERITY_INFO)
             continue;
         fputs(remarks++ ? "" : "<details><summary>For information</summary>\n<ul>\n", section->out);
-        html_printf(section->out, "<li>%s: %s. <span class=\"faint\">%s</span></li>\n", finding->rule->id,
-                    finding->summary, finding->advice ?: "");
+        html_printf(section->out, "<li>%s: %s. <span class=\"faint\">%s</span></li>\n",
+                    finding->rule->id, finding->summary, finding->advice ?: "");
     }
     fputs(remarks ? "</ul>\n</details>\n" : "", section->out);
 }
@@ -143,7 +149,8 @@ static void write_pool_name(FILE *out, const struct pool *pool)
 {
     html_printf(out, "%s", pool->name);
     if (pool->severity > SEVERITY_INFO)
-        html_printf(out, " <span class=\"tag %s\">%s</span>", severity_names[pool->severity], severity_names[pool->severity]);
+        html_printf(out, " <span class=\"tag %s\">%s</span>", severity_names[pool->severity],
+                    severity_names[pool->severity]);
 }
 
 static void write_pool_table(const struct section *section)
@@ -153,12 +160,14 @@ static void write_pool_table(const struct section *section)
     for (enum pool_column column = 0; column < POOL_COLUMNS; column++)
         html_printf(out, "<th>%s</th>", pool_column_titles[column]);
     FOR_EACH (const struct pool, pool, section->verdict->diagnosis->pools) {
-        html_printf(out, "</tr>\n<tr><td class=\"name\"><a href=\"#s%u-%s\">", section->number, pool->id);
+        html_printf(out, "</tr>\n<tr><td class=\"name\"><a href=\"#s%u-%s\">", section->number,
+                    pool->id);
         write_pool_name(out, pool);
         fputs("</a></td>", out);
         for (enum pool_column column = COLUMN_KIND; column < POOL_COLUMNS; column++) {
             phrase_pool_cell(fresh_text(section), pool, column);
-            html_printf(out, "<td class=\"%s\">%s</td>", column == COLUMN_MOSTLY_IN ? "name" : "figure", section->text->str);
+            html_printf(out, "<td class=\"%s\">%s</td>",
+                        column == COLUMN_MOSTLY_IN ? "name" : "figure", section->text->str);
         }
     }
     fputs("</tr>\n</table></div>\n", out);
@@ -168,7 +177,8 @@ static void write_queued_types(const struct section *section, const struct execu
 {
     GString *text = fresh_text(section);
     FOR_EACH_VALUE (const struct tally_entry, type, executor->queued_types)
-        g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", type->count, (const char *)type->item);
+        g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", type->count,
+                               (const char *)type->item);
     if (text->len)
         html_printf(section->out, "<p>At the head of the queue: %s</p>\n", text->str);
 }
@@ -179,7 +189,8 @@ static void write_pool_stacks(const struct section *section, const struct pool *
     GString *states = fresh_text(section);
     for (enum activity activity = 0; activity < ACTIVITIES; activity++)
         if (pool->activities[activity])
-            g_string_append_printf(states, "%s%u %s", states->len ? ", " : "", pool->activities[activity], activity_names[activity]);
+            g_string_append_printf(states, "%s%u %s", states->len ? ", " : "",
+                                   pool->activities[activity], activity_names[activity]);
     html_printf(out, "<details%s><summary>", open ? " open" : "");
     write_pool_name(out, pool);
     // A link to what is inside a closed <details> opens it.
@@ -194,11 +205,14 @@ static void write_pool_stacks(const struct section *section, const struct pool *
 static void write_stacks(const struct section *section)
 {
     const struct diagnosis *diagnosis = section->verdict->diagnosis;
-    fputs("<h2>Stacks</h2>\n<p class=\"faint\">In the last sample. Callers are below, a box is as wide as its share of the "
-          "threads, and the application's frames are bold. Point at one for its full name.</p>\n", section->out);
+    fputs("<h2>Stacks</h2>\n<p class=\"faint\">In the last sample. Callers are below, a box is as "
+          "wide as its share of the "
+          "threads, and the application's frames are bold. Point at one for its full name.</p>\n",
+          section->out);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         bool busy = subject_number(pool->subject, FACT_POOL_BUSY) > 0;
-        write_pool_stacks(section, pool, pool_at < OPEN_POOLS && (busy || pool->severity > SEVERITY_INFO));
+        write_pool_stacks(section, pool,
+                          pool_at < OPEN_POOLS && (busy || pool->severity > SEVERITY_INFO));
     }
     GPtrArray *others = arena_list(section->arena);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
@@ -249,12 +263,16 @@ void report_html(FILE *out, const GPtrArray *verdicts)
     phrase_verdict(title, verdicts->pdata[0]);
     html_printf(out,
                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                "style-src 'unsafe-inline'\">\n"
                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                "<title>%s</title>\n", title->str);
+                "<title>%s</title>\n",
+                title->str);
     fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n", html_style);
     FOR_EACH (const struct verdict, verdict, verdicts)
         write_section(out, verdict, verdict_at + 1);
-    fputs("<footer>Written by poolscope " POOLSCOPE_VERSION ". It holds names, types and counts, and none "
-          "of the application's values.</footer>\n</body>\n</html>\n", out);
+    fputs("<footer>Written by poolscope " POOLSCOPE_VERSION
+          ". It holds names, types and counts, and none "
+          "of the application's values.</footer>\n</body>\n</html>\n",
+          out);
 }

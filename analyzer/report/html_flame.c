@@ -58,12 +58,14 @@ static bool continues_run(const struct flame *flame, const struct box *box, unsi
     if (!catalog_is_library_frame(flame->catalog, start))
         return frame->function == start->function;
     const struct traits *traits = ((const struct member *)first->members->pdata[0])->traits;
-    return catalog_is_library_frame(flame->catalog, frame) && frame != traits->call && frame_at(first, depth + 1);
+    return catalog_is_library_frame(flame->catalog, frame) && frame != traits->call &&
+           frame_at(first, depth + 1);
 }
 
 static void add_box(struct flame *flame, struct box box)
 {
-    if (flame->boxes->len >= MOST_BOXES || box.row > MOST_ROWS || (uint64_t)box.threads * NARROWEST_SHARE < flame->threads) {
+    if (flame->boxes->len >= MOST_BOXES || box.row > MOST_ROWS ||
+        (uint64_t)box.threads * NARROWEST_SHARE < flame->threads) {
         flame->cut = true;
         return;
     }
@@ -76,11 +78,13 @@ static void add_box(struct flame *flame, struct box box)
 static void add_callees(struct flame *flame, struct box caller)
 {
     const struct fold *end = caller.folds + caller.fold_count;
-    struct box box = {caller.folds, .depth = caller.depth + caller.frames, .frames = 1, .row = caller.row + 1, .left = caller.left};
+    struct box box = {caller.folds, .depth = caller.depth + caller.frames, .frames = 1,
+                      .row = caller.row + 1, .left = caller.left};
     for (; box.folds < end; box.folds += box.fold_count, box.left += box.threads) {
         const char *function = function_at(box.folds, box.depth);
         box.fold_count = box.threads = 0;
-        while (box.folds + box.fold_count < end && function_at(box.folds + box.fold_count, box.depth) == function)
+        while (box.folds + box.fold_count < end &&
+               function_at(box.folds + box.fold_count, box.depth) == function)
             box.threads += box.folds[box.fold_count++].members->len;
         if (function)
             add_box(flame, box);
@@ -103,7 +107,8 @@ static void write_box(FILE *out, const struct flame *flame, const struct box *bo
 {
     g_autoptr(GString) label = g_string_new(NULL);
     g_autoptr(GString) title = g_string_new(NULL);
-    bool own = box->frames > 0 && !catalog_is_library_frame(flame->catalog, frame_at(box->folds, box->depth));
+    bool own = box->frames > 0 &&
+               !catalog_is_library_frame(flame->catalog, frame_at(box->folds, box->depth));
     if (box->frames == 0)
         g_string_printf(label, "%u thread%s", box->threads, box->threads == 1 ? "" : "s");
     else if (own || box->frames == 1)
@@ -112,10 +117,13 @@ static void write_box(FILE *out, const struct flame *flame, const struct box *bo
         g_string_append_printf(label, own ? ", %u deep" : "%u library frames", box->frames);
     for (unsigned i = 0; i < MIN(box->frames, own ? 1 : RUN_FRAMES_NAMED); i++)
         append_frame(g_string_append_c(title, '\n'), box, box->depth + box->frames - 1 - i, true);
-    html_printf(out, "<svg class=\"%s\" x=\"%.2f%%\" y=\"%u\" width=\"%.2f%%\" height=\"%d\"><title>%u of %u threads%s</title>"
+    html_printf(out,
+                "<svg class=\"%s\" x=\"%.2f%%\" y=\"%u\" width=\"%.2f%%\" height=\"%d\"><title>%u "
+                "of %u threads%s</title>"
                 "<rect width=\"100%%\" height=\"100%%\"/><text x=\"4\" y=\"13\">%s</text></svg>\n",
-                own ? "own" : "library", 100.0 * box->left / flame->threads, (rows - box->row) * ROW_PIXELS,
-                100.0 * box->threads / flame->threads, ROW_PIXELS, box->threads, flame->threads, title->str, label->str);
+                own ? "own" : "library", 100.0 * box->left / flame->threads,
+                (rows - box->row) * ROW_PIXELS, 100.0 * box->threads / flame->threads, ROW_PIXELS,
+                box->threads, flame->threads, title->str, label->str);
 }
 
 void html_flame(FILE *out, const struct catalog *catalog, const GPtrArray *members)
@@ -131,12 +139,17 @@ void html_flame(FILE *out, const struct catalog *catalog, const GPtrArray *membe
     for (unsigned at = 0; at < flame.boxes->len; at++)
         add_callees(&flame, g_array_index(flame.boxes, struct box, at));
     unsigned rows = g_array_index(flame.boxes, struct box, flame.boxes->len - 1).row;
-    html_printf(out, "<figure><svg class=\"flame\" role=\"img\" aria-label=\"Flame graph\" height=\"%u\">\n", (rows + 1) * ROW_PIXELS);
+    html_printf(
+        out,
+        "<figure><svg class=\"flame\" role=\"img\" aria-label=\"Flame graph\" height=\"%u\">\n",
+        (rows + 1) * ROW_PIXELS);
     FOR_EACH_VALUE (const struct box, box, flame.boxes)
         write_box(out, &flame, box, rows);
     fputs("</svg>", out);
     if (flame.cut)
-        fputs("<figcaption>The narrowest or deepest frames are left out; <code>poolscope stacks</code> prints them all.</figcaption>", out);
+        fputs("<figcaption>The narrowest or deepest frames are left out; <code>poolscope "
+              "stacks</code> prints them all.</figcaption>",
+              out);
     fputs("</figure>\n", out);
     arena_free(arena);
 }

@@ -41,8 +41,10 @@ static void measure(struct arena *arena, struct box *box, int y)
 {
     const struct chain_link *link = box->link;
     bool repeats = link->closes >= 0;
-    const char *first = repeats ? arena_printf(arena, "%s %s%s", link->via ?: "", link->who, link->is_cycle ? ", which closes the cycle" : "")
-                                : arena_printf(arena, "%s %s%s", link->who, link->what ?: "", link->is_cause ? " (the cause)" : "");
+    const char *first = repeats ? arena_printf(arena, "%s %s%s", link->via ?: "", link->who,
+                                               link->is_cycle ? ", which closes the cycle" : "")
+                                : arena_printf(arena, "%s %s%s", link->who, link->what ?: "",
+                                               link->is_cause ? " (the cause)" : "");
     box->lines[0] = shortened(arena, first);
     box->lines[1] = link->where && !repeats ? shortened(arena, link->where) : NULL;
     box->x = 2 + (int)link->depth * INDENT;
@@ -59,7 +61,8 @@ static int middle(const struct box *box)
 static void write_arrowhead(FILE *out, int x, int y, int direction)
 {
     int back = x - direction * ARROW;
-    html_printf(out, "<polygon points=\"%d,%d %d,%d %d,%d\"/>", x, y, back, y - ARROW / 2, back, y + ARROW / 2);
+    html_printf(out, "<polygon points=\"%d,%d %d,%d %d,%d\"/>", x, y, back, y - ARROW / 2, back,
+                y + ARROW / 2);
 }
 
 static void write_arrow_from_parent(FILE *out, const struct box *boxes, unsigned at)
@@ -68,7 +71,8 @@ static void write_arrow_from_parent(FILE *out, const struct box *boxes, unsigned
     while (at > 0 && boxes[at].link->depth >= box->link->depth)
         at--;
     const struct box *parent = &boxes[at];
-    html_printf(out, "<path d=\"M%d %dV%dH%d\"/>", parent->x + INDENT / 3, parent->y + parent->height, middle(box), box->x - 1);
+    html_printf(out, "<path d=\"M%d %dV%dH%d\"/>", parent->x + INDENT / 3,
+                parent->y + parent->height, middle(box), box->x - 1);
     if (box->link->closes < 0)
         write_arrowhead(out, box->x, middle(box), 1);
 }
@@ -77,8 +81,11 @@ static void write_box(FILE *out, const struct box *box)
 {
     int x = box->x + PADDING;
     if (box->link->via)
-        html_printf(out, "<text class=\"faint\" x=\"%d\" y=\"%d\">%s</text>", box->x, box->y - PADDING + 2, box->link->via);
-    html_printf(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"4\"/><text class=\"who\" x=\"%d\" y=\"%d\">%s</text>",
+        html_printf(out, "<text class=\"faint\" x=\"%d\" y=\"%d\">%s</text>", box->x,
+                    box->y - PADDING + 2, box->link->via);
+    html_printf(out,
+                "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"4\"/><text class=\"who\" "
+                "x=\"%d\" y=\"%d\">%s</text>",
                 box->x, box->y, box->width, box->height, x, box->y + LINE, box->lines[0]);
     if (box->lines[1])
         html_printf(out, "<text x=\"%d\" y=\"%d\">%s</text>", x, box->y + 2 * LINE, box->lines[1]);
@@ -87,8 +94,10 @@ static void write_box(FILE *out, const struct box *box)
 static void write_arrow_back(FILE *out, const struct box *box, const struct box *target, int lane_x)
 {
     int end_x = target->x + target->width;
-    html_printf(out, "<text class=\"note\" x=\"%d\" y=\"%d\">%s</text><path d=\"M%d %dH%dV%dH%d\"/>", box->x + PADDING, box->y + LINE,
-                box->lines[0], box->x + box->width, middle(box), lane_x, middle(target), end_x + 2);
+    html_printf(out,
+                "<text class=\"note\" x=\"%d\" y=\"%d\">%s</text><path d=\"M%d %dH%dV%dH%d\"/>",
+                box->x + PADDING, box->y + LINE, box->lines[0], box->x + box->width, middle(box),
+                lane_x, middle(target), end_x + 2);
     write_arrowhead(out, end_x + 1, middle(target), -1);
 }
 
@@ -107,14 +116,17 @@ static void write_graph(FILE *out, struct arena *arena, const GArray *chain)
         bottom = box->y + box->height + GAP;
         lanes += box->link->closes >= 0;
     }
-    html_printf(out, "<figure><figcaption>Who waits for whom</figcaption><div class=\"wide\">"
-                "<svg class=\"graph\" role=\"img\" aria-label=\"Wait graph\" width=\"%d\" height=\"%d\">\n",
-                right + (lanes + 2) * LANE, bottom);
+    html_printf(
+        out,
+        "<figure><figcaption>Who waits for whom</figcaption><div class=\"wide\">"
+        "<svg class=\"graph\" role=\"img\" aria-label=\"Wait graph\" width=\"%d\" height=\"%d\">\n",
+        right + (lanes + 2) * LANE, bottom);
     for (unsigned at = 0; at < chain->len; at++) {
         const struct box *box = &boxes[at];
         g_autoptr(GString) sentence = g_string_new(NULL);
         chain_link_append(sentence, box->link);
-        html_printf(out, "<g class=\"%s\"><title>%s</title>", box->link->is_cause ? "cause" : "node", sentence->str);
+        html_printf(out, "<g class=\"%s\"><title>%s</title>",
+                    box->link->is_cause ? "cause" : "node", sentence->str);
         if (box->link->depth > 0)
             write_arrow_from_parent(out, boxes, at);
         if (box->link->closes < 0)

@@ -74,8 +74,11 @@ static void write_shading(const struct chart *chart)
             continue;
         double from = x_of(chart, seconds_of(episode->first.elapsed_ns));
         double to = x_of(chart, seconds_of(episode->last.elapsed_ns));
-        html_printf(chart->out, "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\"><title>%s</title></rect>",
-                    severity_names[episode->finding->severity], from, TOP, MAX(to - from, 1), PLOT_HEIGHT, episode->finding->rule->id);
+        html_printf(chart->out,
+                    "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" "
+                    "height=\"%d\"><title>%s</title></rect>",
+                    severity_names[episode->finding->severity], from, TOP, MAX(to - from, 1),
+                    PLOT_HEIGHT, episode->finding->rule->id);
     }
 }
 
@@ -91,14 +94,19 @@ static void write_chart(const struct chart *chart, const char *label, size_t ser
     g_autoptr(GString) scale = g_string_new(NULL);
     if (top > 0)
         text_append_number(scale, top);
-    html_printf(chart->out, "<td><svg class=\"trend\" role=\"img\" aria-label=\"%s\" width=\"%d\" height=\"%d\">", label,
-                PLOT_WIDTH + LABEL_WIDTH, PLOT_HEIGHT + 2 * TOP);
+    html_printf(
+        chart->out,
+        "<td><svg class=\"trend\" role=\"img\" aria-label=\"%s\" width=\"%d\" height=\"%d\">",
+        label, PLOT_WIDTH + LABEL_WIDTH, PLOT_HEIGHT + 2 * TOP);
     write_shading(chart);
     int label_x = LEFT + PLOT_WIDTH + TOP;
     int base = TOP + PLOT_HEIGHT;
-    html_printf(chart->out, "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/><text class=\"faint\" x=\"%d\" y=\"%d\">%s</text>"
+    html_printf(chart->out,
+                "<line x1=\"%d\" x2=\"%d\" y1=\"%d\" y2=\"%d\"/><text class=\"faint\" x=\"%d\" "
+                "y=\"%d\">%s</text>"
                 "<text class=\"faint\" x=\"%d\" y=\"%d\">0</text>",
-                LEFT, LEFT + PLOT_WIDTH, base, base, label_x, 2 * TOP, scale->str, label_x, base + 2);
+                LEFT, LEFT + PLOT_WIDTH, base, base, label_x, 2 * TOP, scale->str, label_x,
+                base + 2);
     if (with_workers)
         write_path(chart, SERIES(workers), top, "second");
     write_path(chart, series, top, "first");
@@ -107,7 +115,8 @@ static void write_chart(const struct chart *chart, const char *label, size_t ser
 
 static bool is_eventful(const GArray *points)
 {
-    return peak(points, SERIES(busy)) > 0 || peak(points, SERIES(queued)) > 0 || peak(points, SERIES(completed_per_s)) > 0;
+    return peak(points, SERIES(busy)) > 0 || peak(points, SERIES(queued)) > 0 ||
+           peak(points, SERIES(completed_per_s)) > 0;
 }
 
 static void write_row(const struct chart *chart)
@@ -130,8 +139,11 @@ void html_trends(FILE *out, const struct verdict *verdict)
     struct chart chart = {out, verdict, .span_s = seconds_of(diagnosis->elapsed_ns)};
     g_autoptr(GString) span = g_string_new(NULL);
     text_append_seconds(span, chart.span_s);
-    html_printf(out, "<p class=\"faint\">Each chart spans the %s that were sampled, and is shaded while a finding held.</p>\n"
-                "<div class=\"wide\"><table>\n<tr><th>POOL</th><th>BUSY, AND ALL WORKERS (DASHED)</th><th>QUEUED</th><th>DONE/S</th></tr>\n",
+    html_printf(out,
+                "<p class=\"faint\">Each chart spans the %s that were sampled, and is shaded while "
+                "a finding held.</p>\n"
+                "<div class=\"wide\"><table>\n<tr><th>POOL</th><th>BUSY, AND ALL WORKERS "
+                "(DASHED)</th><th>QUEUED</th><th>DONE/S</th></tr>\n",
                 span->str);
     unsigned eventful = 0;
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
@@ -142,7 +154,9 @@ void html_trends(FILE *out, const struct verdict *verdict)
     }
     fputs("</table></div>\n", out);
     if (eventful > MOST_CHARTED_POOLS)
-        html_printf(out, "<p class=\"faint\">%u more are left out.</p>\n", eventful - MOST_CHARTED_POOLS);
+        html_printf(out, "<p class=\"faint\">%u more are left out.</p>\n",
+                    eventful - MOST_CHARTED_POOLS);
     if (eventful < diagnosis->pools->len)
-        html_printf(out, "<p class=\"faint\">No work was seen in the other pools (%u).</p>\n", diagnosis->pools->len - eventful);
+        html_printf(out, "<p class=\"faint\">No work was seen in the other pools (%u).</p>\n",
+                    diagnosis->pools->len - eventful);
 }

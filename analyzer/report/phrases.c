@@ -34,6 +34,17 @@ void phrase_source(GString *out, const struct diagnosis *diagnosis)
         g_string_append_printf(out, " %s", snapshot->version);
 }
 
+void phrase_coverage(GString *out, const struct diagnosis *diagnosis)
+{
+    phrase_count(g_string_append(out, "Checked "), diagnosis->rules_checked, "rule");
+    phrase_count(g_string_append(out, " on "), diagnosis->snapshot->threads->len, "thread");
+    phrase_count(g_string_append(out, ", in "), diagnosis->samples,
+                 diagnosis->source == SOURCE_DUMP ? "dump" : "sample");
+    if (diagnosis->elapsed_ns > 0)
+        text_append_seconds(g_string_append(out, " over "), seconds_of(diagnosis->elapsed_ns));
+    g_string_append_c(out, '.');
+}
+
 static void append_headline(GString *out, const struct verdict *verdict,
                             const struct episode *worst)
 {

@@ -7,6 +7,8 @@
 void phrase_verdict(GString *out, const struct verdict *verdict);
 /** "pid 4121, OpenJDK 17.0.15" */
 void phrase_source(GString *out, const struct diagnosis *diagnosis);
+/** "Checked 25 rules on 23 threads, in 5 samples over 1 s." */
+void phrase_coverage(GString *out, const struct diagnosis *diagnosis);
 /** "14:03:07", in UTC, or "sample 3" where there is no time. */
 void phrase_moment(GString *out, struct moment moment);
 /** "FutureTask.get, called from OrderService.summary (OrderService.java:31)" */

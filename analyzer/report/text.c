@@ -130,13 +130,8 @@ static void append_not_checked(GString *out, const struct diagnosis *diagnosis)
 
 static void append_coverage(GString *out, const struct diagnosis *diagnosis)
 {
-    phrase_count(g_string_append(out, "Checked "), diagnosis->rules_checked, "rule");
-    phrase_count(g_string_append(out, " on "), diagnosis->snapshot->threads->len, "thread");
-    phrase_count(g_string_append(out, ", in "), diagnosis->samples,
-                 diagnosis->source == SOURCE_DUMP ? "dump" : "sample");
-    if (diagnosis->elapsed_ns > 0)
-        text_append_seconds(g_string_append(out, " over "), seconds_of(diagnosis->elapsed_ns));
-    g_string_append(out, ".\n");
+    phrase_coverage(out, diagnosis);
+    g_string_append_c(out, '\n');
     append_not_checked(out, diagnosis);
     FOR_EACH (const char, note, diagnosis->snapshot->notes)
         g_string_append_printf(out, "Note: %s\n", note);
