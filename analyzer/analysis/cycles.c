@@ -83,9 +83,12 @@ static const char *group_name(struct arena *arena, const struct subject *group,
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const struct pool, pool, pools)
         g_ptr_array_add(names, (gpointer)pool->name);
-    if (pools->len == 0)
-        FOR_EACH (const struct member, member, group->members)
-            g_ptr_array_add(names, (gpointer)thread_label(member->thread));
+    bool many = group->members->len > 2;
+    for (guint i = 0; pools->len == 0 && i < group->members->len && names->len < 100; i++) {
+        const struct member *member = group->members->pdata[i];
+        bool by_pool = member->pool && (many || !*member->thread->name);
+        add_once(names, by_pool ? member->pool->name : thread_label(member->thread));
+    }
     GString *text = g_string_new(NULL);
     text_append_list(text, names, NAMES_SHOWN);
     return arena_take(arena, text);

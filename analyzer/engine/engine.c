@@ -140,26 +140,15 @@ static bool is_named(const struct rule *rule, const struct subject *subject)
 static void apply_rule(struct engine *engine, struct diagnosis *diagnosis, const struct rule *rule,
                        GArray *matches)
 {
-    const char *unchecked = diagnosis->unread[rule->scope];
-    bool checked_some = false;
-    FOR_EACH (const struct subject, subject, diagnosis->subjects[rule->scope]) {
+    const GPtrArray *subjects = diagnosis->subjects[rule->scope];
+    FOR_EACH (const struct subject, subject, subjects) {
         if (!is_named(rule, subject))
             continue;
         struct match match = {.rule = rule, .subject = subject};
-        const char *reason = try_cases(engine, diagnosis, &match);
-        if (match.body || match.suspicion.subject)
+        match.unchecked = try_cases(engine, diagnosis, &match);
+        if (match.body || match.suspicion.subject || match.unchecked)
             g_array_append_val(matches, match);
-        if (subject->pool && subject->pool->hidden)
-            continue;
-        checked_some |= !reason;
-        unchecked = unchecked ?: reason;
     }
-    if (rulebook_ignores(engine->book, rule, NULL))
-        return;
-    diagnosis->rules_checked += !unchecked || checked_some;
-    if (unchecked)
-        g_array_append_vals(diagnosis->not_checked,
-                            &(struct not_checked){rule, unchecked, checked_some}, 1);
 }
 
 static gboolean is_stale(gpointer key G_GNUC_UNUSED, gpointer value, gpointer diagnosis)

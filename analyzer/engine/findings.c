@@ -15,7 +15,7 @@ struct maker {
 
 static void add_pool(GPtrArray *pools, GHashTable *seen, struct pool *pool)
 {
-    if (pool && g_hash_table_add(seen, pool))
+    if (pool && (seen ? g_hash_table_add(seen, pool) : !g_ptr_array_find(pools, pool, NULL)))
         g_ptr_array_add(pools, pool);
 }
 
@@ -34,7 +34,10 @@ static void add_pools(GPtrArray *pools, GHashTable *seen, const struct subject *
 
 static GPtrArray *pools_of(const struct subject *subject)
 {
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    // A hash table for each of thousands of one-thread subjects would cost more than the rules.
+    g_autoptr(GHashTable) seen = subject->scope == SCOPE_GROUP || subject->scope == SCOPE_RESOURCE
+                                     ? address_table_new(NULL)
+                                     : NULL;
     GPtrArray *pools = g_ptr_array_new();
     add_pools(pools, seen, subject);
     return pools;
@@ -202,11 +205,28 @@ static int worst_first(const void *left, const void *right)
            (int)(*(struct finding *const *)left)->severity;
 }
 
+/* @unjudged holds the matches of @rule that it could not judge, or is NULL. */
+static void account_for(const struct maker *maker, const struct rule *rule,
+                        const GPtrArray *unjudged)
+{
+    struct diagnosis *diagnosis = maker->diagnosis;
+    if (rulebook_ignores(maker->book, rule, NULL))
+        return;
+    struct not_checked entry = {.rule = rule, .reason = diagnosis->unread[rule->scope]};
+    if (unjudged && !entry.reason)
+        entry.reason = ((const struct match *)unjudged->pdata[0])->unchecked;
+    entry.partly = diagnosis->subjects[rule->scope]->len > (unjudged ? unjudged->len : 0);
+    diagnosis->rules_checked += !entry.reason || entry.partly;
+    if (entry.reason)
+        g_array_append_val(diagnosis->not_checked, entry);
+}
+
 void findings_make(const struct rulebook *book, struct diagnosis *diagnosis, const GArray *matches)
 {
     g_autoptr(GHashTable) reach = address_table_new(NULL);
     g_autoptr(GHashTable) groups = address_table_new((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
+    g_autoptr(GHashTable) unjudged = address_table_new((GDestroyNotify)g_ptr_array_unref);
     struct maker maker = {book, diagnosis, reach, groups, in_order};
     FOR_EACH_VALUE (const struct match, match, matches)
         note_reach(&maker, match);
@@ -217,7 +237,11 @@ void findings_make(const struct rulebook *book, struct diagnosis *diagnosis, con
         note_suspicion(&diagnosis->suspicion, &match->suspicion);
         if (match->body)
             gather(&maker, match);
+        if (match->unchecked)
+            g_ptr_array_add(list_at(unjudged, match->rule), (gpointer)match);
     }
+    FOR_EACH (const struct rule, rule, book->rules)
+        account_for(&maker, rule, g_hash_table_lookup(unjudged, rule));
     FOR_EACH (const GPtrArray, group, in_order)
         add_finding(diagnosis, group);
     g_ptr_array_sort(diagnosis->findings, worst_first);

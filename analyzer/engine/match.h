@@ -15,6 +15,7 @@ struct match {
     const struct subject *subject;
     const struct rule_case *body; /* NULL with STANDING_NONE */
     enum standing standing;
+    const char *unchecked; /* why the rule could not judge the subject; or NULL */
     struct suspicion suspicion;
 };
 

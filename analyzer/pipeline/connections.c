@@ -38,8 +38,7 @@ static GArray *listeners_of(const struct sockets *sockets, struct names *names)
             continue;
         struct listener *served = listener_on(listeners, by_port, socket->local_port);
         struct listener *called = listener_on(listeners, by_port, peer_port(socket));
-        // One byte is what a closed connection shows.
-        if (served && socket->unread > 1) {
+        if (served && socket->unread > 0) {
             served->unread_identity =
                 served->unread++ ? MIN(served->unread_identity, socket->inode) : socket->inode;
         }
@@ -66,11 +65,34 @@ static struct wait *wait_on(struct target *target, const struct sockets *sockets
     return wait;
 }
 
+/*
+ * A server may have read a request before it queued it. It is then told by its port, which has a
+ * connection for each caller's call and another for the request that the caller is serving.
+ */
+static void find_queued_self_calls(const struct sockets *sockets, GHashTable *calls_by_peer)
+{
+    g_autoptr(GHashTable) served = address_table_new(NULL);
+    FOR_EACH_VALUE (const struct tcp_socket, socket, sockets->all) {
+        gpointer port = as_key(socket->local_port);
+        GPtrArray *calls = g_hash_table_lookup(calls_by_peer, socket->local);
+        if (!calls || !socket->established || !socket->own ||
+            !g_hash_table_contains(sockets->own_ports, port))
+            continue;
+        uint64_t count = from_key(g_hash_table_lookup(served, calls)) + 1;
+        g_hash_table_insert(served, calls, as_key(count));
+        if (count == 2 * (uint64_t)calls->len)
+            FOR_EACH (struct wait, wait, calls)
+                wait->unread_by_own_process = true;
+    }
+}
+
 void connections_add(struct target *target, struct names *names, struct snapshot *snapshot)
 {
     g_autoptr(Sockets) sockets = sockets_read(target);
     if (!sockets)
         return;
+    g_autoptr(GHashTable) calls_by_peer =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     snapshot->listeners = listeners_of(sockets, names);
     FOR_EACH (struct thread, thread, snapshot->threads) {
         if (!thread->in_kernel || thread->wait || thread->busy == TRI_NO)
@@ -78,7 +100,10 @@ void connections_add(struct target *target, struct names *names, struct snapshot
         bool writing = false;
         int fd =
             task_blocked_fd(target, thread->carrier ? thread->carrier->tid : thread->tid, &writing);
-        if (fd >= 0)
-            thread->wait = wait_on(target, sockets, names, snapshot, fd, writing);
+        struct wait *wait = fd < 0 ? NULL : wait_on(target, sockets, names, snapshot, fd, writing);
+        thread->wait = wait;
+        if (wait && wait->kind == WAIT_SOCKET && !writing && thread->executor)
+            g_ptr_array_add(list_at(calls_by_peer, wait->name), wait);
     }
+    find_queued_self_calls(sockets, calls_by_peer);
 }

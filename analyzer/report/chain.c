@@ -43,7 +43,7 @@ static void append_awaited(GString *out, const struct wait *wait)
         [WAIT_SOCKET] = "a socket",      [WAIT_PIPE] = "a pipe to be read",
         [WAIT_DISK] = "a disk",
     };
-    const char *detail = wait->name;
+    const char *detail = wait->owner_died ? NULL : wait->name;
     if (!detail && wait->type && wait->kind < WAIT_SOCKET && wait->kind != WAIT_JOIN)
         detail = type_short_name(wait->type);
     g_string_append_printf(out, " for %s", words[wait->kind]);
@@ -65,7 +65,7 @@ static const char *what_of(struct arena *arena, const struct member *member, boo
     if (wait_of(member))
         append_awaited(text, wait_of(member));
     else if (member_has_tag(member->mounted ?: member, TAG_SLEEP))
-        g_string_assign(text, one ? "sleeps" : "sleep");
+        g_string_assign(text, one ? "is asleep" : "are asleep");
     else
         g_string_append(text, objects[member->activity] ?: "");
     return arena_take(arena, text);
@@ -190,7 +190,7 @@ static void trace_members(struct tracer *tracer, const GPtrArray *members, unsig
     FOR_EACH (GPtrArray, alike, folds) {
         const struct member *fresh = first_undrawn(tracer, alike);
         const struct member *first = fresh ?: alike->pdata[0];
-        if (depth == 0 && !fresh)
+        if (!fresh && (depth == 0 || tracer->path[depth - 1] + 1 < (int)tracer->links->len))
             continue;
         if (branches++ >= MOST_BRANCHES) {
             left_out += alike->len;
@@ -232,7 +232,8 @@ GArray *chain_of(struct arena *arena, const struct diagnosis *diagnosis,
         if (member_is_busy(member) || member->thread->wait)
             g_ptr_array_add(rest, member);
     // The threads of a deadlock may all be at one line, and must still be drawn one by one.
-    if (rest->len > 0 && ((struct member *)rest->pdata[0])->on_cycle)
+    if (rest->len > 0 && finding->subject->scope == SCOPE_GROUP &&
+        g_strcmp0(subject_text(finding->subject, FACT_GROUP_KIND), "deadlock") == 0)
         g_ptr_array_set_size(rest, 1);
     trace_members(&tracer, rest, 0, NULL);
     return tracer.links;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "report/chain.h"
 #include "report/fold.h"
 #include "report/phrases.h"
 
@@ -29,6 +30,10 @@ static bool is_long_wait(const struct diagnosis *diagnosis, const struct member 
 {
     if (!member_is_busy(member) || member->activity == ACTIVITY_RUNNING || member->standing ||
         member->mounted || member->motionless == TRI_NO)
+        return false;
+    // Outside a pool, a thread that sleeps or reads local input is at its usual post.
+    if (!(member->pool && subject_number(member->pool->subject, FACT_POOL_TAKES_TASKS) > 0) &&
+        member->activity >= ACTIVITY_IO && !(member->thread->wait && member->thread->wait->name))
         return false;
     if (member->motionless == TRI_YES)
         return member->motionless_s >= 0.9 * seconds_of(MIN(diagnosis->elapsed_ns, 10 * NS_PER_S));
@@ -65,6 +70,12 @@ static GHashTable *explained_members(const struct verdict *verdict)
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         if (episode->finding->severity <= SEVERITY_INFO || episode->finding->rule->quiet)
             continue;
+        struct arena *arena = arena_new();
+        const GArray *links = chain_of(arena, episode->diagnosis, episode->finding);
+        FOR_EACH_VALUE (const struct chain_link, link, links)
+            FOR_EACH (struct member, member, link->members)
+                g_hash_table_add(explained, member);
+        arena_free(arena);
         FOR_EACH (struct member, member, episode->finding->members)
             g_hash_table_add(explained, member);
         FOR_EACH (struct member, member, episode->finding->victims)

@@ -54,6 +54,7 @@ static void read_table(struct target *target, const char *path, GArray *all)
             .inode = g_ascii_strtoull(columns[INODE], NULL, 10),
             .unread = g_ascii_strtoll(unread + 1, NULL, 16),
             .listening = state == TCP_LISTEN,
+            .established = state == TCP_ESTABLISHED,
         };
         // A peer's FIN counts as one unread byte.
         if (state == TCP_CLOSE_WAIT && socket.unread > 0)

@@ -14,6 +14,7 @@ struct tcp_socket {
     uint64_t inode;
     int64_t unread; /* bytes; for a listener, connections that wait to be accepted */
     bool listening;
+    bool established;
     bool own; /* the target has it open */
 };
 

@@ -76,53 +76,55 @@ rules:
     message: "{name} has no worker free out of {workers}, and its backlog does not drain"
     evidence:
       - "{queued:task} queued, mostly {queued_type}; core {core}, max {max}"
-      - "the queue grows by {queue_growth_per_s} a second"
       - "{arrival_per_s} tasks are accepted and {completed_per_s} completed a second; a new one waits {backlog_s} or more"
     now: shed load or add replicas, and see what the workers are busy in.
     advice: make the tasks faster, or size the pool with `poolscope size`, and bound its queue.
     cases:
-      - when: {rejected_per_s: {min: 0.5}, policy: [abort, discard]}
+      - when: {takes_tasks: true, queue_bounded: true, rejected_per_s: {min: 0.5}, policy: [abort, discard]}
         severity: critical
         headline: pool {name} is rejecting tasks
         message: "{name} has no worker free out of {workers}, and rejects {rejected_per_s} tasks a second"
-      - when: {queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}, policy: [abort, discard]}
+      - when: {takes_tasks: true, queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}, policy: [abort, discard]}
         severity: critical
         headline: pool {name} is rejecting tasks
         message: "{name} has no worker free out of {workers} and no room to queue, so it rejects new tasks"
         evidence: its queue holds at most {queue_capacity}, and its policy is {policy_type}
-      - when: {queued: {min: 1}, stalled: true, role: [none, request, event-loop]}
+      - when: {takes_tasks: true, queued: {min: 1}, stalled: true, role: [none, request, event-loop]}
         for: 10s
         severity: critical
         headline: pool {name} completes nothing
         message: "{name} has no worker free out of {workers}, and has completed nothing for 10 s while tasks queue"
         now: see what the workers are in, and unblock that. Failing that, save the evidence and restart.
         advice: give every call that a task makes a timeout.
-      - when: {global_lock_ratio: {min: 0.75}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}, progressing: true}
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.75}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}, progressing: true}
         message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its backlog does not drain"
         advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
-      - when: {queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}}
+      - when: {takes_tasks: true, queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}}
         message: "{name} has no worker free out of {workers} and no room to queue, so it holds its submitters up"
         evidence: its queue holds at most {queue_capacity}, and its policy is {policy_type}
-      - when: {queued: {min: 1}, progressing: true, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}}
-      - when: {queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}, progressing: false}
-      - when: {queued_per_worker: {min: 2}, queue_growth_per_s: {min: 1}, counts_tasks: false}
+      - when: {takes_tasks: true, queue_growth_per_s: {min: 0.5}, progressing: true, backlog_s: {min: 0.25}}
+        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
+      - when: {takes_tasks: true, queued: {min: 1}, progressing: true, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}}
+      - when: {takes_tasks: true, queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}, progressing: false}
+        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
+      - when: {takes_tasks: true, queued_per_worker: {min: 2}, queue_growth_per_s: {min: 1}, counts_tasks: false}
         confirm: 4s
-      - when: {queued_per_worker: {min: 1}, drain_ratio: {max: 0.25}, counts_tasks: false, waiting_ratio: {min: 0.5}}
+      - when: {takes_tasks: true, queued_per_worker: {min: 1}, drain_ratio: {max: 0.25}, counts_tasks: false, waiting_ratio: {min: 0.5}}
         confirm: 4s
-      - when: {role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
+      - when: {takes_tasks: true, role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
         confirm: 5s
         headline: virtual threads wait for a carrier
         message: "all {workers:carrier} stay busy, while {queued} virtual threads wait to run"
         advice: run work that computes on a pool of platform threads, as nothing preempts a virtual thread.
-      - when: {queued: {min: 1}, stalled: true}
+      - when: {takes_tasks: true, queued: {min: 1}, stalled: true}
         for: 2s
         confirm: 10s
         confidence: likely
         message: "{name} has no worker free out of {workers}, and completed nothing while tasks queued"
-      - when: {process.samples: {max: 1}, queued_per_worker: {min: 0.5}}
+      - when: {takes_tasks: true, process.samples: {max: 1}, queued_per_worker: {min: 0.5}}
         confidence: likely
         message: "{name} has no worker free out of {workers}, with {queued:task} queued"
-      - when: {process.samples: {max: 1}, queue_ratio: {min: 0.9}}
+      - when: {takes_tasks: true, process.samples: {max: 1}, queue_ratio: {min: 0.9}}
         confidence: likely
         message: "{name} has no worker free out of {workers} and no room to queue"
       - when: {grouped_by: [name, entry], takes_tasks: true, role: [none, request], virtual: false, workers: {min: 3}}
