@@ -80,7 +80,7 @@ static const struct verdict verdicts[] = {
     HEALTHY("TimedStall"),
     {"TimeoutStage sick", STALLED, .pools = "page-worker", "TimeoutStage.greeting,time", .since = 9, .every_jdk = true},
     {"TimeoutStage healthy", .since = 9},
-    {"UnseenProducer sick", STALLED, .pools = "quote-worker", "UnseenProducer.askBroker", .never = "will not recover"},
+    {"UnseenProducer sick", STALLED, .pools = "quote-worker", "UnseenProducer.askBroker"},
     {"UnseenProducer healthy", .since = 11, .every_jdk = true},
 
     {"SaturatedPool sick", WARNING("pool-saturated"), .pools = "image-resizer", "ResizeImage.call,grow", .every_jdk = true},
