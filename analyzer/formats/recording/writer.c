@@ -55,7 +55,11 @@ const GString *recording_writer_add(struct recording_writer *writer,
     g_autoptr(GString) changes = g_string_new(NULL);
     encoder_add(writer->encoder, snapshot, sample, changes);
     g_string_append_len(sample, changes->str, (gssize)changes->len);
+    return recording_writer_frame(writer, sample);
+}
 
+const GString *recording_writer_frame(struct recording_writer *writer, const GString *sample)
+{
     GString *out = writer->out;
     if (out->len == 0)
         g_string_printf(out, RECORDING_MAGIC "%d " POOLSCOPE_VERSION "\n", RECORDING_VERSION);

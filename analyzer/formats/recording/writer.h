@@ -12,3 +12,6 @@ void recording_writer_free(struct recording_writer *writer);
  */
 const GString *recording_writer_add(struct recording_writer *writer,
                                     const struct snapshot *snapshot);
+
+/** The same for a sample that is already encoded. */
+const GString *recording_writer_frame(struct recording_writer *writer, const GString *sample);
