@@ -73,7 +73,7 @@ static const char *loop_kind_of(const struct classifier *classifier, const char 
 static const struct frame_kind *kind_of(struct classifier *classifier, const struct frame *frame)
 {
     // A frame of the JVM is told by its function alone, and there are far fewer of those.
-    const void *key = frame->module ? (const void *)frame : frame->function;
+    const void *key = frame->module ? (const void *)frame : frame->qualified;
     if (frame->file && strchr(frame->file, '/'))
         key = frame;
     struct frame_kind *kind = g_hash_table_lookup(classifier->by_frame, key);
@@ -81,16 +81,28 @@ static const struct frame_kind *kind_of(struct classifier *classifier, const str
         return kind;
     kind = g_new0(struct frame_kind, 1);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    pattern_index_find(classifier->frames, frame->function, entries);
+    pattern_index_find(classifier->frames, frame->qualified, entries);
     if (frame->module) {
         pattern_index_find(classifier->native_frames, frame->function, entries);
         pattern_index_find(classifier->native_frames, frame->module, entries);
     }
     kind->entries = entries->len ? g_steal_pointer(&entries) : NULL;
-    kind->loop_kind = loop_kind_of(classifier, frame->function);
+    kind->loop_kind = loop_kind_of(classifier, frame->qualified);
     kind->library = catalog_is_library_frame(classifier->catalog, frame);
     g_hash_table_insert(classifier->by_frame, (gpointer)key, kind);
     return kind;
+}
+
+static bool entry_applies(const struct frame_entry *entry, const struct stack *stack, unsigned at)
+{
+    const struct frame *callee = at > 0 ? stack->frames[at - 1] : NULL;
+    if (entry->calls)
+        return callee && patterns_match(entry->calls, callee->qualified);
+    // The interpreter's own machine code lies above any frame that it runs.
+    for (unsigned inner = at; entry->innermost == TRI_YES && inner-- > 0;)
+        if (!stack->frames[inner]->module)
+            return false;
+    return true;
 }
 
 static struct tag_set tags_at(const struct frame_kind *kind, const struct stack *stack, unsigned at)
@@ -98,8 +110,7 @@ static struct tag_set tags_at(const struct frame_kind *kind, const struct stack 
     struct tag_set tags = {0};
     if (kind->entries)
         FOR_EACH (const struct frame_entry, entry, kind->entries)
-            if (!entry->calls ||
-                (at > 0 && patterns_match(entry->calls, stack->frames[at - 1]->function)))
+            if (entry_applies(entry, stack, at))
                 tag_set_add(&tags, entry->tag);
     return tags;
 }

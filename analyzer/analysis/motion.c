@@ -18,7 +18,7 @@ static int64_t growth(int64_t before, int64_t now)
 static const char *function_of(const struct member *member)
 {
     const struct frame *frame = member_frame(member);
-    return frame ? frame->function : NULL;
+    return frame ? frame->qualified : NULL;
 }
 
 static enum tristate is_motionless(const struct member *member, const struct thread_track *track)

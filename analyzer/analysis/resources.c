@@ -86,7 +86,7 @@ void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis)
         const void *resource = scarce_wait(member);
         if (!resource && !member->traits->lease)
             continue;
-        GPtrArray *waiters = list_at(by_resource, resource ?: member->traits->lease->function);
+        GPtrArray *waiters = list_at(by_resource, resource ?: member->traits->lease->qualified);
         if (waiters->len == 0)
             g_ptr_array_add(in_order, waiters);
         g_ptr_array_add(waiters, member);

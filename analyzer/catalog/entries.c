@@ -50,6 +50,7 @@ static const struct key frame_keys[] = {
     {"tag", read_tag, 0, NULL, true},
     NEEDED("match", match, read_texts),
     KEY(calls, read_texts),
+    KEY(innermost, read_tristate),
     {0},
 };
 #undef ENTRY
@@ -77,6 +78,7 @@ static const struct key worker_keys[] = {
     NEEDED("pool", pool, read_path),
     KEY(thread, read_path),
     KEY(busy, read_path),
+    KEY(task, read_path),
     KEY(completed, read_path),
     KEY(queue, read_path),
     KEY(shut_down, read_path),
@@ -143,6 +145,34 @@ static const struct key resource_keys[] = {
     KEY(items, read_path),
     KEY(leased, read_path),
     KEY(handle, read_path),
+    {0},
+};
+#undef ENTRY
+
+#define ENTRY task_entry
+static const struct key task_keys[] = {
+    NEEDED("class", classes, read_texts),
+    NEEDED("runs", runs, read_path),
+    KEY(future, read_path),
+    KEY(done, read_path),
+    {0},
+};
+#undef ENTRY
+
+#define ENTRY wait_entry
+static const char *const wait_kind_names[] = {
+    [WAIT_LOCK] = "lock",           [WAIT_CLASS_INIT] = "class-init",
+    [WAIT_JOIN] = "join",           [WAIT_FUTURE] = "future",
+    [WAIT_SIGNAL] = "signal",       [WAIT_QUEUE_SPACE] = "queue-space",
+    [WAIT_SEMAPHORE] = "semaphore", NULL,
+};
+static const struct key wait_keys[] = {
+    NEEDED("match", match, read_texts),
+    {"for", read_choice, offsetof(struct ENTRY, kind), wait_kind_names, true},
+    NEEDED("object", object, read_path),
+    KEY(needs_all, read_path),
+    KEY(timeout, read_path),
+    KEY(free, read_path),
     {0},
 };
 #undef ENTRY
@@ -234,6 +264,8 @@ static const struct key file_keys[] = {
     SECTION(queues, queue_keys, queue_entry),
     SECTION(policies, policy_keys, policy_entry),
     SECTION(resources, resource_keys, resource_entry),
+    SECTION(tasks, task_keys, task_entry),
+    SECTION(waits, wait_keys, wait_entry),
     SECTION(thread_locals, thread_local_keys, thread_local_entry),
     SECTION(thread_local_tables, thread_local_table_keys, thread_local_table_entry),
     SECTION(settings, setting_keys, setting_entry),

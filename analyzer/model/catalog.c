@@ -37,7 +37,8 @@ const char *const holds_names[] = {"other", "request", "cache", NULL};
             &(catalog)->queues, &(catalog)->policies, &(catalog)->resources,                       \
             &(catalog)->thread_locals, &(catalog)->thread_local_tables, &(catalog)->task_wrappers, \
             &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->settings,                \
-            &(catalog)->library_globs, &(catalog)->native_frames, &(catalog)->native_libraries     \
+            &(catalog)->tasks, &(catalog)->waits, &(catalog)->library_globs,                       \
+            &(catalog)->native_frames, &(catalog)->native_libraries                                \
     }
 
 struct catalog *catalog_new(void)
@@ -103,7 +104,7 @@ bool catalog_is_library_frame(const struct catalog *catalog, const struct frame 
     if (frame->module)
         return catalog_is_native_library(catalog, frame->module) ||
                catalog_is_native_library(catalog, frame->function);
-    return catalog_is_library(catalog, frame->function) ||
+    return catalog_is_library(catalog, frame->qualified) ||
            (frame->file && strchr(frame->file, '/') && has_library_glob(catalog, frame->file));
 }
 

@@ -54,6 +54,7 @@ struct frame_entry {
     unsigned tag;
     char **match;
     char **calls;
+    enum tristate innermost;
 };
 
 enum pool_size {
@@ -80,6 +81,7 @@ struct worker_entry {
     struct path *pool;
     struct path *thread;
     struct path *busy;
+    struct path *task;
     struct path *completed;
     struct path *queue;
     struct path *shut_down;
@@ -136,6 +138,24 @@ struct resource_entry {
     struct path *handle;
 };
 
+/** What an item of a queue stands for, in a runtime whose tasks are functions. */
+struct task_entry {
+    char **classes;
+    struct path *runs;
+    struct path *future;
+    struct path *done;
+};
+
+/** A function that blocks, in a runtime whose frames name their variables. Paths start at those. */
+struct wait_entry {
+    char **match;
+    enum wait_kind kind;
+    struct path *object;
+    struct path *needs_all;
+    struct path *timeout;
+    struct path *free;
+};
+
 enum holds {
     HOLDS_UNKNOWN,
     HOLDS_REQUEST,
@@ -175,6 +195,8 @@ struct catalog {
     GPtrArray *queues;
     GPtrArray *policies;
     GPtrArray *resources;
+    GPtrArray *tasks;
+    GPtrArray *waits;
     GPtrArray *thread_locals;
     GPtrArray *thread_local_tables;
     GPtrArray *settings;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "model/module_path.h"
 
 struct names {
     GStringChunk *strings;
@@ -77,10 +78,12 @@ const struct frame *names_frame(struct names *names, const char *function, const
 const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
                                        int line, const char *module)
 {
-    struct frame wanted = {function, file, line, module};
+    struct frame wanted = {function, file, line, module, function};
     struct frame *frame = g_hash_table_lookup(names->frames, &wanted);
     if (!frame) {
         frame = g_memdup2(&wanted, sizeof wanted);
+        if (file && !module)
+            frame->qualified = names_take(names, module_path_qualify(function, file)) ?: function;
         g_hash_table_add(names->frames, frame);
     }
     return frame;
@@ -133,7 +136,7 @@ const char *function_short_name(const char *function)
 
 const char *frame_short_name(const struct frame *frame)
 {
-    return frame->module ? frame->function : function_short_name(frame->function);
+    return frame->module ? frame->function : function_short_name(frame->qualified);
 }
 
 void frame_append_short(GString *out, const struct frame *frame)

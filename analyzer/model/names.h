@@ -14,7 +14,8 @@ struct frame {
     const char *function;
     const char *file; /* NULL if unknown */
     int line;
-    const char *module; /* the binary or library of a frame of machine code; otherwise NULL */
+    const char *module;    /* the binary or library of a frame of machine code; otherwise NULL */
+    const char *qualified; /* what the catalogue matches: the function, with its Python module */
 };
 
 enum stack_end {

@@ -44,7 +44,7 @@ static bool parse_operand(const char *text, struct path_operand *operand)
 
 static bool parse_alternative(char *text, struct path *path)
 {
-    static const char *const operators[] = {"-", "==", ">=", NULL};
+    static const char *const operators[] = {"-", "==", ">=", "+", NULL};
     g_auto(GStrv) words = g_strsplit(g_strstrip(text), " ", -1);
     guint count = g_strv_length(words);
     if (count == 3) {

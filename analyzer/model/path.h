@@ -15,6 +15,7 @@ enum path_operator {
     PATH_MINUS,
     PATH_EQUALS,
     PATH_AT_LEAST,
+    PATH_PLUS,
 };
 
 struct path {

@@ -19,13 +19,15 @@ struct pattern_index {
 
 bool pattern_matches(const char *pattern, const char *name)
 {
+    bool anchored = *pattern == '^';
+    pattern += anchored;
     size_t literal = strcspn(pattern, "*?");
     for (const char *rest = name;; rest++) {
         if (strncmp(pattern, rest, literal) == 0 &&
             (pattern[literal] ? g_pattern_match_simple(pattern, rest) : !rest[literal]))
             return true;
         rest = strchr(rest, '.');
-        if (!rest)
+        if (!rest || anchored)
             return false;
     }
 }

@@ -1,6 +1,7 @@
 /*
  * Globs over dotted names. A pattern matches a whole name, or the rest of it after any dot, so that
- * it also finds a library that was shaded into another package.
+ * it also finds a library that was shaded into another package. After a leading "^" it matches only
+ * the whole.
  */
 #pragma once
 
