@@ -35,7 +35,8 @@ static const char *caveat(const struct dashboard *dashboard)
 static bool is_suspect(const struct diagnosis *diagnosis)
 {
     const struct suspicion *suspicion = &diagnosis->suspicion;
-    return suspicion->subject && (suspicion->since_ns < SUSPECT_NS || diagnosis->elapsed_ns - suspicion->since_ns >= SUSPECT_NS);
+    return suspicion->subject && (suspicion->since_ns < SUSPECT_NS ||
+                                  diagnosis->elapsed_ns - suspicion->since_ns >= SUSPECT_NS);
 }
 
 /* At the end of a file, an incident that is over still counts, as it does for `check`. */
@@ -49,7 +50,8 @@ static enum status append_verdict(GString *out, const struct dashboard *dashboar
             verdict_add(verdict, *episode);
     verdict_conclude(verdict, whole->error);
     if (verdict->status == STATUS_OK && is_suspect(verdict->diagnosis) && !with_ended) {
-        g_string_append_printf(out, "CHECKING: %s is suspect (", verdict->diagnosis->suspicion.subject);
+        g_string_append_printf(out, "CHECKING: %s is suspect (",
+                               verdict->diagnosis->suspicion.subject);
         phrase_source(out, verdict->diagnosis);
         g_string_append_c(out, ')');
         return STATUS_UNKNOWN;
@@ -99,8 +101,10 @@ static void append_time(GString *out, const struct dashboard *dashboard)
     g_string_append(out, feed->state == FEED_EXITED ? "last seen" : source_kind_names[feed->kind]);
     if (dashboard->paused || (feed->kind != SOURCE_LIVE && samples > 1))
         g_string_append_printf(out, " %u/%u", entry->moment.sample, samples);
-    if (entry->moment.wall_time_ns != UNKNOWN)
-        phrase_moment(g_string_append_c(out, ' '), entry->moment);
+    if (entry->moment.wall_time_ns == UNKNOWN)
+        return;
+    phrase_moment(g_string_append_c(out, ' '), entry->moment);
+    g_string_append(out, feed->kind == SOURCE_DUMP ? "" : " UTC");
 }
 
 static void add_path(const struct dashboard *dashboard, struct line *line)

@@ -101,10 +101,11 @@ GPtrArray *sample_members(struct sample *sample)
     if (members)
         return members;
     members = arena_list(sample->arena);
-    for (int virtual = 0; virtual <= 1; virtual ++)
-        FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads)
-            if (thread->is_virtual == virtual && member_is_shown(diagnosis, member_of(diagnosis, thread)))
-                g_ptr_array_add(members, member_of(diagnosis, thread));
+    FOR_EACH (const struct pool, pool, diagnosis->pools)
+        g_ptr_array_extend(members, pool->members, NULL, NULL);
+    for (unsigned i = 0; i < diagnosis->snapshot->threads->len; i++)
+        if (!diagnosis->members[i].pool && member_is_shown(diagnosis, &diagnosis->members[i]))
+            g_ptr_array_add(members, &diagnosis->members[i]);
     return remember(sample, diagnosis, members);
 }
 

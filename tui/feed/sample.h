@@ -21,7 +21,7 @@ GArray *sample_folds(struct sample *sample, const GPtrArray *members);
 GArray *sample_chain(struct sample *sample, const struct episode *episode);
 /** phrase_places() of the finding's threads. */
 GPtrArray *sample_places(struct sample *sample, const struct finding *finding);
-/** Every thread (struct member): those of the kernel, then the virtual ones. */
+/** Every thread (struct member): pool by pool, then those in none. */
 GPtrArray *sample_members(struct sample *sample);
 
 /* These give NULL for what the sample does not have. */

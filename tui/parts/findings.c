@@ -1,5 +1,6 @@
 #include "tui/parts/findings.h"
 
+#include "base/text.h"
 #include "report/chain.h"
 #include "report/phrases.h"
 #include "tui/parts/gauges.h"
@@ -9,10 +10,8 @@ enum {
     DEEPEST_INDENT = 10,
 };
 
-static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *page,
-                          const struct row *row)
+static void draw_title(struct line *line, const struct episode *episode)
 {
-    const struct episode *episode = row->item;
     const struct finding *finding = episode->finding;
     gauge_severity(line, finding->severity);
     line_pad(line, STYLE_PLAIN, 3);
@@ -23,8 +22,26 @@ static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *pa
         phrase_moment(when, episode->last);
         line_printf(line, STYLE_STRONG, ", ended %s", when->str);
     }
-    line_printf(line, STYLE_PLAIN, ": %s",
-                row->number == DETAIL_HEADLINE ? finding->summary : finding->headline);
+    line_add(line, STYLE_PLAIN, ": ");
+}
+
+static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *page,
+                          const struct row *row)
+{
+    const struct episode *episode = row->item;
+    draw_title(line, episode);
+    line_add(line, STYLE_PLAIN, episode->finding->summary);
+}
+
+static void add_summary(struct page *page, const struct episode *episode, struct link link)
+{
+    const char *summary = episode->finding->summary;
+    struct line *line = page_line(page, link);
+    draw_title(line, episode);
+    if (line->width + (int)text_width(summary) <= page->width)
+        line_add(line, STYLE_STRONG, summary);
+    else
+        page_text(page, link, STYLE_PLAIN, "   ", STYLE_STRONG, summary);
 }
 
 static void add_times(struct page *page, const struct episode *episode, struct link link)
@@ -41,17 +58,19 @@ void findings_add(struct page *page, const struct episode *episode, enum detail 
     const struct finding *finding = episode->finding;
     struct link link = link_to_episode(episode);
     page_section(page, link.key);
-    page_add(page,
-             (struct row){.link = link, .draw = draw_headline, .item = episode, .number = detail});
-    if (detail == DETAIL_HEADLINE)
+    if (detail == DETAIL_HEADLINE) {
+        page_add(page, (struct row){.link = link, .draw = draw_headline, .item = episode});
         return;
-    page_text(page, link, STYLE_PLAIN, "   ", STYLE_STRONG, finding->summary);
-    GPtrArray *places = sample_places(page->sample, finding);
-    for (unsigned i = 0; i < (detail == DETAIL_FULL ? places->len : MIN(places->len, 1)); i++)
-        page_text(page, link, STYLE_PLAIN, "   ", STYLE_PLAIN, places->pdata[i]);
+    }
+    add_summary(page, episode, link);
+    // The first line of evidence stands in where the threads' places say nothing.
+    const GPtrArray *lines =
+        finding->rule->quiet ? finding->evidence : sample_places(page->sample, finding);
+    for (unsigned i = 0; i < (detail == DETAIL_FULL ? lines->len : MIN(lines->len, 1)); i++)
+        page_text(page, link, STYLE_PLAIN, "   ", STYLE_PLAIN, lines->pdata[i]);
     if (detail == DETAIL_FULL) {
-        FOR_EACH (const char, sentence, finding->evidence)
-            page_text(page, link, STYLE_PLAIN, "   ", STYLE_PLAIN, sentence);
+        for (unsigned i = 0; lines != finding->evidence && i < finding->evidence->len; i++)
+            page_text(page, link, STYLE_PLAIN, "   ", STYLE_PLAIN, finding->evidence->pdata[i]);
         if (page->sample->diagnosis->samples > 1)
             add_times(page, episode, link);
     }
@@ -109,10 +128,11 @@ void findings_add_chain(struct page *page, const struct episode *episode)
         rows[at] = page_length(page);
         line_add(line, STYLE_FAINT, branches(page, chain, at, true));
         if (node->via)
-line_printf(line, STYLE_PLAIN, "%s ", node->via);
-line_add(line, link.view ? STYLE_KEY : STYLE_STRONG, node->who);
+            line_printf(line, STYLE_PLAIN, "%s ", node->via);
+        line_add(line, link.view ? STYLE_KEY : STYLE_STRONG, node->who);
         if (node->closes >= 0) {
-            line_add(line, node->is_cycle ? alarm : STYLE_PLAIN, node->is_cycle ? ", which closes the cycle" : ", as above");
+            line_add(line, node->is_cycle ? alarm : STYLE_PLAIN,
+                     node->is_cycle ? ", which closes the cycle" : ", as above");
             page_row(page, rows[at] - 1)->jump = rows[node->closes];
             continue;
         }

@@ -41,6 +41,14 @@ static const struct labelled_fact rates[] = {
     {0},
 };
 
+static void add_findings(struct page *page, const struct pool *pool, bool serious)
+{
+    FOR_EACH_VALUE (const struct episode, episode, page->sample->verdict->episodes)
+        if ((episode->finding->severity > SEVERITY_INFO) == serious &&
+            g_ptr_array_find(episode->finding->pools, pool, NULL))
+            findings_add(page, episode, DETAIL_HEADLINE);
+}
+
 static void add_workers(struct page *page, const struct pool *pool)
 {
     page_section(page, 0);
@@ -101,10 +109,7 @@ static void build(struct page *page)
         return;
     }
     page->title = pool->name;
-    FOR_EACH_VALUE (const struct episode, episode, page->sample->verdict->episodes)
-        if (!episode->ended && g_ptr_array_find(episode->finding->pools, pool, NULL))
-            findings_add(page, episode, DETAIL_HEADLINE);
-    page_gap(page);
+    add_findings(page, pool, true);
     add_workers(page, pool);
     add_trend(page, pool, "busy", TREND_BUSY, FACT_POOL_BUSY);
     add_trend(page, pool, "queued", TREND_QUEUED, FACT_POOL_QUEUED);
@@ -116,6 +121,8 @@ static void build(struct page *page)
     stacks_add_folds(page, pool->members);
     page_heading(page, "Rates");
     facts_add(page, pool->subject, rates);
+    page_gap(page);
+    add_findings(page, pool, false);
     threads_add(page, pool->members);
 }
 
