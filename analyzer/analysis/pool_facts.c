@@ -1,9 +1,15 @@
 /* What one sample says of each pool: its settings, and what its workers do. */
 #include <math.h>
+#include <string.h>
 
 #include "analysis/state.h"
 #include "base/clock.h"
 #include "base/tally.h"
+
+/* The kernel cuts names here, which makes different ones equal. */
+enum {
+    KERNEL_NAME_CHARS = 15
+};
 
 static const char *const grouping_names[] = {"executor", "name", "entry"};
 static const char *const pin_names[] = {"none", "monitor", "native-frame", "class-init"};
@@ -74,12 +80,25 @@ static void set_settings(struct subject *subject, const struct executor *executo
     set_tristate(subject, FACT_POOL_SHUT_DOWN, executor->shut_down, NULL);
 }
 
+/* Several threads that are each "client-1" are the first workers of as many executors. */
+static bool is_many_executors(const struct pool *pool)
+{
+    const char *name = ((const struct member *)pool->members->pdata[0])->thread->name;
+    FOR_EACH (const struct member, member, pool->members)
+        if (member->thread->name != name)
+            return false;
+    return pool->members->len > 1 && pool->grouped_by == GROUPED_BY_NAME && *name &&
+           g_ascii_isdigit(name[strlen(name) - 1]) && strlen(name) != KERNEL_NAME_CHARS;
+}
+
 /* Whether a task that arrived now would have to wait, or be turned away. */
 static enum tristate is_full(const struct pool *pool)
 {
     const struct executor *executor = pool->executor;
     if (pool->activities[ACTIVITY_IDLE] > 0 || pool->subject->members->len == 0)
         return TRI_NO;
+    if (!executor && is_many_executors(pool))
+        return TRI_UNKNOWN;
     if (!executor)
         return tristate_of(!pool->entry || pool->entry->size != SIZE_UNBOUNDED);
     int64_t threads = pool->members->len;
@@ -108,6 +127,17 @@ static bool awaits_unseen_future(const struct member *member)
     const struct wait *wait = member->thread->wait;
     return member->activity == ACTIVITY_FUTURE && member->traits->own_future_wait &&
            !member->standing && (!wait || wait->edges->len == 0);
+}
+
+/* Subtasks would give each worker a latch of its own. One that they all share is a gate. */
+static bool share_a_latch(const GPtrArray *workers)
+{
+    const struct wait *first =
+        workers->len > 1 ? ((const struct member *)workers->pdata[0])->thread->wait : NULL;
+    FOR_EACH (const struct member, member, workers)
+        if (member->thread->wait != first)
+            return false;
+    return first && first->kind == WAIT_SIGNAL;
 }
 
 static void set_work(struct subject *subject)
@@ -139,7 +169,9 @@ static void set_work(struct subject *subject)
     set_number(subject, FACT_POOL_BUSY_RATIO, busy / workers, NULL);
     set_number(subject, FACT_POOL_STANDING_RATIO, standing / workers, NULL);
     set_number(subject, FACT_POOL_WAITING_RATIO, waiting / workers, NULL);
-    set_number(subject, FACT_POOL_FUTURE_RATIO, futures / workers, NULL);
+    set_number(subject, FACT_POOL_FUTURE_RATIO,
+               !subject->pool->executor && share_a_latch(subject->members) ? 0 : futures / workers,
+               NULL);
     set_number(subject, FACT_POOL_GLOBAL_LOCK_RATIO, global / workers, NULL);
     set_flag(subject, FACT_POOL_STUCK_FOR_GOOD, stuck >= workers);
     set_text(subject, FACT_POOL_MOSTLY_IN, tally_top(functions).item,

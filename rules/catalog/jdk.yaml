@@ -14,6 +14,7 @@ frames:
   - {tag: expected-wait, match: [java.net.ServerSocket.accept, sun.nio.ch.ServerSocketChannelImpl.accept,
                                  sun.nio.ch.SelectorImpl.select, java.net.DatagramSocket.receive,
                                  sun.nio.ch.EPollPort$EventHandlerTask.poll,
+                                 java.lang.ref.Reference.waitForReferencePendingList,
                                  java.lang.ProcessHandleImpl.waitForProcessExit0,
                                  java.lang.UNIXProcess.waitForProcessExit]}
   # A JMX or RMI connection between calls.
