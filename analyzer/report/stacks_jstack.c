@@ -33,9 +33,13 @@ static void write_header(FILE *out, const struct thread *thread)
                                          [THREAD_BLOCKED] = "waiting for monitor entry",
                                          [THREAD_WAITING] = "waiting on condition",
                                          [THREAD_TIMED_WAITING] = "waiting on condition"};
-    fprintf(out, "\n\"%s\" #%" PRIu64 "%s%s tid=0x%016" PRIx64 " nid=0x%x %s\n", thread->name,
-            thread->id, thread->is_virtual ? " virtual" : "", thread->daemon ? " daemon" : "",
-            thread->id, (unsigned)thread->tid, doings[thread->state]);
+    fprintf(out, "\n\"%s\" #%" PRIu64 "%s%s", thread->name, thread->id,
+            thread->is_virtual ? " virtual" : "", thread->daemon ? " daemon" : "");
+    if (thread->cpu_ns != UNKNOWN)
+        fprintf(out, " cpu=%" PRId64 ".%02dms", thread->cpu_ns / NS_PER_MS,
+                (int)(thread->cpu_ns % NS_PER_MS / (NS_PER_MS / 100)));
+    fprintf(out, " tid=0x%016" PRIx64 " nid=0x%x %s\n", thread->id, (unsigned)thread->tid,
+            doings[thread->state]);
     if (thread->state == THREAD_UNKNOWN)
         return;
     fputs_unlocked("   java.lang.Thread.State: ", out);
@@ -61,14 +65,15 @@ static void write_banner(FILE *out, const struct snapshot *snapshot)
     time_t seconds = (time_t)(snapshot->wall_time_ns / NS_PER_S);
     struct tm parts;
     char date[32];
-    if (snapshot->wall_time_ns != UNKNOWN && gmtime_r(&seconds, &parts) &&
+    if (snapshot->wall_time_ns != UNKNOWN && localtime_r(&seconds, &parts) &&
         strftime(date, sizeof date, "%F %T", &parts)) {
         if (snapshot->pid)
             fprintf(out, "%d:\n", snapshot->pid);
         fprintf(out, "%s\n", date);
     }
-    fprintf(out, "Full thread dump %s VM (%s, read by poolscope):\n",
-            snapshot->product ?: snapshot->runtime, snapshot->version ?: "unknown");
+    fprintf(out, "Full thread dump %s VM (%s, %s, read by poolscope):\n",
+            snapshot->product ?: snapshot->runtime, snapshot->version ?: "unknown",
+            snapshot->runtime);
 }
 
 void report_stacks_jstack(FILE *out, const struct diagnosis *diagnosis)
@@ -88,10 +93,14 @@ void report_stacks_jstack(FILE *out, const struct diagnosis *diagnosis)
                         thread->state == THREAD_BLOCKED ? "waiting to lock "
                                                         : "parking to wait for  ",
                         thread->wait);
+        else if (thread->wait && thread->wait->kind == WAIT_CLASS_INIT)
+            g_string_printf(awaited, "\t- waiting on the Class initialization monitor for %s\n",
+                            thread->wait->type);
         write_header(out, thread);
         stack_lines_write(lines, out, thread->stack, awaited->str);
         if (g_hash_table_contains(held, thread))
             write_held(out, g_hash_table_lookup(held, thread), monitors);
     }
-    fputc('\n', out);
+    // TDA's mark, which tells a reader that no thread is missing.
+    fputs(snapshot->incomplete ? "\n" : "\n<EndOfDump>\n", out);
 }

@@ -35,6 +35,7 @@ struct java_dump {
     GPtrArray *threads;       /* struct java_thread, by the index of its thread */
     GArray *holds;            /* struct java_hold */
     struct java_thread *last; /* NULL before the first */
+    bool by_poolscope;
     bool one_instant;
     bool shows_locks;
     bool shows_synchronizers;

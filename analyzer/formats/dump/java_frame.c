@@ -11,6 +11,10 @@ static bool is_separator(const char *at)
 
 const char *java_class_name(struct dump *dump, const char *text, size_t length)
 {
+    if (length > strlen("[L;") && scan_past(text, "[L") && text[length - 1] == ';')
+        return names_take(dump->names, g_strconcat(java_class_name(dump, text + 2,
+                                                                   MIN(length - 3, MAX_NAME_CHARS)),
+                                                   "[]", NULL));
     char *name = text_sanitise(text, MIN(length, MAX_NAME_CHARS));
     for (char *at = name; *at; at++) {
         if (is_separator(at))

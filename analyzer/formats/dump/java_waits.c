@@ -200,7 +200,8 @@ void java_waits_derive(struct java_dump *java)
                                     thread_objects, by_name,        waits,
                                     NULL,           initialising};
     FOR_EACH (struct java_thread, record, java->threads) {
-        settle_awaited(record);
+        if (!java->by_poolscope)
+            settle_awaited(record);
         gpointer name = (gpointer)record->thread->name;
         if (!g_hash_table_insert(by_name, name, record->thread))
             g_hash_table_insert(by_name, name, NULL);

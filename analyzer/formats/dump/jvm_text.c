@@ -5,6 +5,7 @@
 #include "formats/dump/jvm_deadlocks.h"
 #include "formats/dump/jvm_header.h"
 #include "formats/dump/jvm_locks.h"
+#include "formats/dump/own_accent.h"
 #include "formats/dump/scan.h"
 #include "formats/dump/timestamp.h"
 
@@ -148,12 +149,16 @@ static void read_first_header(struct jvm_text *reader, const struct jvm_header *
 {
     struct java_dump *java = reader->java;
     reader->layout = header->layout;
-    java->one_instant = header->layout != LAYOUT_JCMD && header->layout != LAYOUT_PLAIN;
-    java->shows_virtual_threads = header->layout == LAYOUT_JCMD;
-    java->shows_synchronizers = header->layout == LAYOUT_MXBEAN;
+    java->one_instant =
+        header->layout != LAYOUT_JCMD && header->layout != LAYOUT_PLAIN && !java->by_poolscope;
+    java->shows_virtual_threads = header->layout == LAYOUT_JCMD || java->by_poolscope;
+    java->shows_synchronizers = header->layout == LAYOUT_MXBEAN || java->by_poolscope;
     java->shows_locks = header->layout == LAYOUT_JCMD
                             ? header->state != THREAD_UNKNOWN
                             : header->layout != LAYOUT_AGENT && header->layout != LAYOUT_PLAIN;
+    if (java->by_poolscope && scan_past_any(reader->dump->snapshot->runtime,
+                                            (const char *const[]){"native", "cpython", NULL}))
+        java->shows_locks = false; // until a line does
     if (header->layout == LAYOUT_JCMD && reader->stated_pid) {
         reader->dump->headless = false;
         reader->dump->snapshot->pid = reader->stated_pid;
@@ -271,7 +276,7 @@ static bool read_thread_line(struct jvm_text *reader, const char *text)
         mounted->carrier_id = record->thread->id;
         mounted->thread->is_virtual = mounted->thread->daemon = true;
     } else if (scan_past(text, "...") || scan_past(text, "\u2026")) {
-        end_thread(reader, STACK_TOO_DEEP);
+        end_thread(reader, own_stack_end(text));
     } else {
         return jvm_locks_read_line(reader->java, text, &reader->in_synchronizers) ||
                scan_past_any(text, remarks) || read_bare_frame(reader, text);
@@ -286,6 +291,7 @@ static bool read_outer_line(struct jvm_text *reader, const char *text)
     if (!reader->started && scan_past(text, BANNER)) {
         dump->headless = false;
         read_banner(reader, text + strlen(BANNER));
+        reader->java->by_poolscope = own_read_banner(dump, text);
     } else if (!reader->started && scan_past(text, AGENT_BANNER)) {
         dump->headless = false;
         reader->by_agent = true;
@@ -326,8 +332,10 @@ static bool read_text(struct jvm_text *reader, const char *text)
 {
     const char *frame = scan_past(text, "at ");
     if (frame && (reader->dump->thread || reader->in_deadlocks))
-        return add_frame(reader,
-                         java_frame_parse(reader->dump, reader->frame_cache, scan_blanks(frame)));
+        return add_frame(
+            reader, reader->java->by_poolscope
+                        ? own_frame_parse(reader->dump, frame)
+                        : java_frame_parse(reader->dump, reader->frame_cache, scan_blanks(frame)));
     struct jvm_header header;
     if (reader->open_header->len > 0 && scan_past(text, STATE_LINE) &&
         jvm_header_parse_plain(reader->open_header->str, &header))
