@@ -1,17 +1,20 @@
 #include "runtime/hotspot/concurrent/concurrent.h"
 
 #include "runtime/hotspot/concurrent/executors.h"
+#include "runtime/hotspot/concurrent/locals.h"
 #include "runtime/hotspot/concurrent/lore.h"
 #include "runtime/hotspot/concurrent/waits.h"
 
 struct concurrent {
     struct lore *lore;
+    struct locals *locals;
 };
 
 struct concurrent *concurrent_new(const struct catalog *catalog, struct heap *heap)
 {
     struct concurrent *concurrent = g_new(struct concurrent, 1);
     concurrent->lore = lore_new(catalog, heap->vm, heap->classes);
+    concurrent->locals = locals_new();
     return concurrent;
 }
 
@@ -19,6 +22,7 @@ void concurrent_free(struct concurrent *concurrent)
 {
     if (!concurrent)
         return;
+    locals_free(concurrent->locals);
     lore_free(concurrent->lore);
     g_free(concurrent);
 }
@@ -47,5 +51,7 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
     if (!waits_read(&survey))
         snapshot->waits_unread = snapshot->incomplete =
             "the collector left no time to read what threads wait for";
+    if (reading->plan->diagnose && !locals_read(concurrent->locals, &survey))
+        snapshot->locals_unread = "the collector left no time to read the thread-locals";
     return true;
 }

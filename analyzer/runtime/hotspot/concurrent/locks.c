@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/hotspot/concurrent/lore.h"
+#include "runtime/hotspot/virtual/continuation.h"
 
 enum {
     STATUS_TERMINATED = 0x2,
@@ -31,11 +32,12 @@ static bool is_unchanged(struct heap *heap, oop object, const char *name)
            now == memory_uint(heap->memory, object + field->offset, heap->reference_bytes);
 }
 
-static bool has_ended(struct heap *heap, oop thread)
+static bool has_ended(const struct reading *reading, oop thread)
 {
+    struct heap *heap = reading->heap;
     if (!heap_is(heap, thread, IS_VIRTUAL_THREAD))
         return heap_int(heap, thread_holder(heap, thread), "threadStatus", 0) & STATUS_TERMINATED;
-    return heap_int(heap, heap_ref(heap, thread, "cont"), "done", 0);
+    return heap_int(heap, continuation_of(reading, thread), "done", 0);
 }
 
 static void add_holder(struct waiting *waiting, struct awaited *lock, const char *field)
@@ -45,7 +47,8 @@ static void add_holder(struct waiting *waiting, struct awaited *lock, const char
     const struct java_thread *holder = reading_find_object(waiting->survey->reading, object);
     if (holder) {
         awaited_prove(waiting, lock, (struct wait_edge){.thread = holder->thread});
-    } else if (has_ended(heap, object) && is_unchanged(heap, lock->object, field)) {
+    } else if (has_ended(waiting->survey->reading, object) &&
+               is_unchanged(heap, lock->object, field)) {
         const char *name = heap_name(heap, heap_ref(heap, object, "name"));
         lock->wait->owner_died = true;
         lock->wait->name = name && *name ? name : NULL;

@@ -319,6 +319,11 @@ bool shape_is_idle(const struct shape *shape)
     return tag_set_has(&shape->tags, TAG_IDLE) || tag_set_has(&shape->tags, TAG_RESERVED);
 }
 
+bool shape_awaits_work(const struct shape *shape)
+{
+    return !shape->loop && !shape->future && tag_set_has(&shape->waits, TAG_QUEUE_TAKE);
+}
+
 bool frame_runs_future(const struct survey *survey, const struct frame *frame)
 {
     return roles_of_function(survey->lore, frame->function)->mark == MARK_RUNS_FUTURE;

@@ -68,5 +68,8 @@ const struct shape *thread_shape(const struct survey *survey, const struct threa
 /** Whether the thread is between tasks, by its stack. */
 bool shape_is_idle(const struct shape *shape);
 
+/** Whether a thread of no known executor takes from a queue, as a hand-made worker does. */
+bool shape_awaits_work(const struct shape *shape);
+
 /** Whether the frame runs a fork-join task or a stage, which keep no record of their thread. */
 bool frame_runs_future(const struct survey *survey, const struct frame *frame);

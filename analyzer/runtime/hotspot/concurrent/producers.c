@@ -218,7 +218,7 @@ static void explore_thread(struct search *search, struct java_thread *thread)
         explore_frames(search, thread);
     explore(search, thread->thread->executor
                         ? task_running(survey, thread)
-                        : thread_runnable(survey->heap, thread_object(survey->reading, thread)));
+                        : thread_runnable(survey->reading, thread_object(survey->reading, thread)));
 }
 
 static bool explore_queued(void *context, oop task, bool deferred)

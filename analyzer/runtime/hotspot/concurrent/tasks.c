@@ -2,6 +2,7 @@
 
 #include "runtime/hotspot/concurrent/frames.h"
 #include "runtime/hotspot/concurrent/lore.h"
+#include "runtime/hotspot/virtual/continuation.h"
 
 /* The one task that @outer refers to. Of a catalogued wrapper, the first. */
 static oop inner_task(const struct survey *survey, oop outer, struct klass *klass)
@@ -54,10 +55,11 @@ const char *task_type(const struct survey *survey, oop task)
     return type;
 }
 
-oop thread_runnable(struct heap *heap, oop thread)
+oop thread_runnable(const struct reading *reading, oop thread)
 {
+    struct heap *heap = reading->heap;
     if (heap_is(heap, thread, IS_VIRTUAL_THREAD))
-        return heap_ref(heap, heap_ref(heap, thread, "cont"), "target");
+        return heap_ref(heap, continuation_of(reading, thread), "target");
     oop holder = thread_holder(heap, thread);
     return heap_ref(heap, holder, holder == thread ? "target" : "task");
 }

@@ -17,7 +17,7 @@ static inline bool class_is_future_task(const struct klass *klass)
 const char *task_type(const struct survey *survey, oop task);
 
 /** The Runnable that a Thread object was given; or 0. */
-oop thread_runnable(struct heap *heap, oop thread);
+oop thread_runnable(const struct reading *reading, oop thread);
 
 /** The task that a worker runs, as it was queued; 0 if its frames do not show one. */
 oop task_running(const struct survey *survey, const struct java_thread *worker);

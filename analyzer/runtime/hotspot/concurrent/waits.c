@@ -122,9 +122,7 @@ static struct awaited *await_monitor(struct waiting *waiting, const struct java_
 static struct awaited *await_any(struct waiting *waiting, struct java_thread *thread)
 {
     const struct shape *shape = thread_shape(waiting->survey, thread->thread);
-    bool awaits_work = !shape->loop && !shape->future && thread->pause != PAUSE_MONITOR_ENTER &&
-                       tag_set_has(&shape->waits, TAG_QUEUE_TAKE);
-    if (shape_is_idle(shape) || awaits_work)
+    if (shape_is_idle(shape) || (shape_awaits_work(shape) && thread->pause != PAUSE_MONITOR_ENTER))
         return NULL;
     struct awaited *awaited = NULL;
     if (tag_set_has(&shape->waits, TAG_CONNECTION_WAIT) && thread->pause != PAUSE_MONITOR_ENTER)

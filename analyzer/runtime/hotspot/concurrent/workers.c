@@ -69,7 +69,7 @@ struct worker worker_find(const struct survey *survey, struct java_thread *threa
         return search.found;
     search.thread = thread_object(survey->reading, thread);
     if (search.thread && !consider(&search, search.thread) &&
-        !unwrap(&search, thread_runnable(survey->heap, search.thread), MAX_WORKER_WRAPPERS)) {
+        !unwrap(&search, thread_runnable(survey->reading, search.thread), MAX_WORKER_WRAPPERS)) {
         search.left = MAX_CANDIDATES;
         search_frames(&search, thread);
     }

@@ -114,6 +114,7 @@
     F(class_state, 1, true, "InstanceKlass::_init_state")                                          \
     F(class_initialiser, 8, true, "InstanceKlass::_init_thread")                                   \
     F(mirror_class_offset, 4, true, "java_lang_Class::_klass_offset")                              \
+    F(mirror_statics_offset, 4, false, "java_lang_Class::_static_oop_field_count_offset")          \
     F(heap, 8, true, "Universe::_collectedHeap")                                                   \
     F(heap_reserved, 8, false, "CollectedHeap::_reserved")                                         \
     F(heap_collections, 4, false, "CollectedHeap::_total_collections")                             \
