@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <time.h>
 
 #define NS_PER_US INT64_C(1000)
 #define NS_PER_MS INT64_C(1000000)
@@ -11,6 +12,14 @@
 static inline int64_t clock_now_ns(void)
 {
     return g_get_monotonic_time() * NS_PER_US;
+}
+
+/** The CPU time that this process has used. */
+static inline int64_t clock_cpu_ns(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return time.tv_sec * NS_PER_S + time.tv_nsec;
 }
 
 static inline void clock_sleep_until(int64_t deadline_ns)

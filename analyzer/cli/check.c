@@ -9,6 +9,7 @@
 #include "pipeline/window.h"
 #include "report/html.h"
 #include "report/json.h"
+#include "report/prometheus.h"
 #include "report/text.h"
 
 enum {
@@ -160,6 +161,10 @@ static void write_verdicts(const struct output *output, const struct options *op
 {
     if (options_format_is(options, "html")) {
         report_html(output->file, verdicts);
+        return;
+    }
+    if (options_format_is(options, "prometheus")) {
+        report_prometheus(output->file, verdicts);
         return;
     }
     FOR_EACH (const struct verdict, verdict, verdicts) {

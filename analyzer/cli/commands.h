@@ -8,6 +8,8 @@ int command_top(const struct options *options, GError **error);
 int command_check(const struct options *options, GError **error);
 int command_stacks(const struct options *options, GError **error);
 int command_record(const struct options *options, GError **error);
+int command_size(const struct options *options, GError **error);
+int command_watch(const struct options *options, GError **error);
 int command_ps(const struct options *options, GError **error);
 int command_rules(const struct options *options, GError **error);
 

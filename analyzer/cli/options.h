@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "model/sizing.h"
 
 enum command_id {
     COMMAND_TOP = 1 << 0,
@@ -63,6 +64,10 @@ struct options {
     char **ignores;
     const char *fail_on;
     const char *sysroot;
+    const char *figures[FIGURES];
+    const char *capture;
+    const char *capture_limit;
+    const char *prometheus;
     bool all;
     bool probe;
     bool native;

@@ -6,7 +6,8 @@
 #include "model/module_path.h"
 
 struct names {
-    GStringChunk *strings;
+    GStringChunk *texts;
+    GHashTable *strings;
     GHashTable *frames;
     GHashTable *stacks;
 };
@@ -41,7 +42,8 @@ static gboolean stack_equal(gconstpointer left, gconstpointer right)
 struct names *names_new(void)
 {
     struct names *names = g_new(struct names, 1);
-    names->strings = g_string_chunk_new(16384);
+    names->texts = g_string_chunk_new(16384);
+    names->strings = g_hash_table_new(g_str_hash, g_str_equal);
     names->frames = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL);
     names->stacks = g_hash_table_new_full(stack_hash, stack_equal, g_free, NULL);
     return names;
@@ -53,13 +55,23 @@ void names_free(struct names *names)
         return;
     g_hash_table_unref(names->stacks);
     g_hash_table_unref(names->frames);
-    g_string_chunk_free(names->strings);
+    g_hash_table_unref(names->strings);
+    g_string_chunk_free(names->texts);
     g_free(names);
 }
 
 const char *names_string(struct names *names, const char *text)
 {
-    return g_string_chunk_insert_const(names->strings, text);
+    char *interned = g_hash_table_lookup(names->strings, text);
+    if (!interned)
+        g_hash_table_add(names->strings, interned = g_string_chunk_insert(names->texts, text));
+    return interned;
+}
+
+size_t names_count(const struct names *names)
+{
+    return (size_t)g_hash_table_size(names->strings) + g_hash_table_size(names->frames) +
+           g_hash_table_size(names->stacks);
 }
 
 const char *names_take(struct names *names, char *text)

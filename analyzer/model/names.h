@@ -43,6 +43,9 @@ void names_free(struct names *names);
 typedef struct names Names;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Names, names_free)
 
+/** How many strings, frames and stacks it holds. It never forgets one. */
+size_t names_count(const struct names *names);
+
 /** @text must already be safe: see text_sanitise(). */
 const char *names_string(struct names *names, const char *text);
 /** As names_string(), and frees @text. NULL gives NULL. */

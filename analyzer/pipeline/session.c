@@ -87,6 +87,11 @@ enum source_kind session_kind(const struct session *session)
     return session->source->kind;
 }
 
+size_t session_names_count(const struct session *session)
+{
+    return names_count(session->source_setup.names);
+}
+
 static const char *describe_no_match(struct diagnosis *diagnosis, char *const *globs)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 enum source_kind session_kind(const struct session *session);
 
+/** A measure of what it has come to hold, which only grows. */
+size_t session_names_count(const struct session *session);
+
 /**
  * Takes a sample, without waiting. Sets @diagnosis, which the session holds until the next call, or
  * NULL after a file's last sample. ERROR_GONE says that a live process has exited.

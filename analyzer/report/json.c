@@ -46,7 +46,7 @@ static json_t *json_of_pid(int pid)
     return pid ? json_integer(pid) : json_null();
 }
 
-static json_t *json_of_texts(const GPtrArray *texts)
+json_t *json_of_texts(const GPtrArray *texts)
 {
     json_t *array = json_array();
     FOR_EACH (const char, text, texts)

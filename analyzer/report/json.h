@@ -13,6 +13,7 @@ enum {
 /** One object; on one line unless @indented. */
 void report_json(FILE *out, const struct verdict *verdict, bool indented);
 
+json_t *json_of_texts(const GPtrArray *texts);
 json_t *json_of_source(const struct diagnosis *diagnosis);
 json_t *json_of_episode(const struct episode *episode);
 /** null if it is unknown or without limit. */

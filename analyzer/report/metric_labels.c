@@ -72,11 +72,9 @@ GHashTable *labels_of_pools(struct arena *arena, const struct diagnosis *diagnos
     return labels;
 }
 
-char *label_of_program(const struct diagnosis *diagnosis)
+char *label_of_program(const char *program)
 {
     GString *label = g_string_new(NULL);
-    label_append_stable(
-        label, diagnosis && diagnosis->snapshot->program ? diagnosis->snapshot->program : "unknown",
-        false);
+    label_append_stable(label, program ?: "unknown", false);
     return g_string_free(label, FALSE);
 }

@@ -175,6 +175,8 @@ static void add_source(struct page *page, const struct metric_source *source)
     set(page, "up", "1 if the process could be read", labels, readable);
     set(page, "status", "0 ok, 1 warning, 2 critical, 3 unknown", labels,
         verdict ? verdict->status : STATUS_UNKNOWN);
+    set(page, "samples_total", "times that the process has been read", labels,
+        (double)source->samples);
     if (readable)
         add_verdict(page, verdict, labels);
 }
@@ -213,7 +215,9 @@ void report_prometheus(FILE *out, const GPtrArray *verdicts)
     g_autoptr(GArray) sources = ARRAY_OF(struct metric_source);
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const struct verdict, verdict, verdicts) {
-        struct metric_source source = {verdict, label_of_program(verdict->diagnosis), 0};
+        const char *program = verdict->diagnosis ? verdict->diagnosis->snapshot->program : NULL;
+        struct metric_source source = {verdict, label_of_program(program), 0,
+                                       verdict->diagnosis ? verdict->diagnosis->samples : 0};
         FOR_EACH (const char, earlier, programs)
             source.replica += strcmp(earlier, source.program) == 0;
         g_ptr_array_add(programs, (char *)source.program);

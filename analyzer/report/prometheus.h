@@ -10,6 +10,7 @@ struct metric_source {
     const struct verdict *verdict; /* NULL, or without a diagnosis, if it cannot be read */
     const char *program;           /* from label_of_program() */
     unsigned replica;
+    uint64_t samples;
 };
 
 /** @sources holds struct metric_source. */

@@ -92,6 +92,16 @@ judge() {
     if awk "BEGIN { exit !($3) }"; then row "$1" "$2"; else miss "$1" "$2"; fi
 }
 
+# holds WHAT COMMAND...: a row that misses, with the command's output, unless the command succeeds.
+holds() {
+    if "${@:2}" >"$SCRATCH/holds" 2>&1; then
+        row "$1" yes
+    else
+        miss "$1" no
+        tail -n 30 "$SCRATCH/holds"
+    fi
+}
+
 median() {
     sort -g | awk '{ value[NR] = $1 } END { print (value[int((NR + 1) / 2)] + value[int(NR / 2) + 1]) / 2 }'
 }

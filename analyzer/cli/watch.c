@@ -1,0 +1,166 @@
+/* `poolscope watch`: rounds of samples until the time is up, a signal comes or all have exited. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "monitor/monitor.h"
+#include "report/event.h"
+
+#define USUAL_CAPTURE_LIMIT "200MB"
+
+struct watch {
+    const struct options *options;
+    struct output log;
+    int log_failure; /* an errno; or 0 */
+    bool metrics_failing;
+};
+
+static void print_event(const struct event *event, void *context)
+{
+    struct watch *watch = context;
+    if (options_format_is(watch->options, "json"))
+        report_event_json(watch->log.file, event);
+    else
+        report_event_text(watch->log.file, event);
+    if (fflush(watch->log.file) != 0)
+        watch->log_failure = errno;
+}
+
+static bool parse_bytes(const char *text, uint64_t *bytes, GError **error)
+{
+    static const char *const units[] = {"KB", "MB", "GB", NULL};
+    static const double scales[] = {1e3, 1e6, 1e9};
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    g_autofree char *word = g_ascii_strup(end, -1);
+    int unit = text_index(word, units);
+    if (unit < 0 || !(number > 0 && number < 1e9))
+        return fail(error, ERROR_USAGE, "--capture-limit takes a size such as 500MB, not \"%s\"",
+                    text);
+    *bytes = (uint64_t)(number * scales[unit]);
+    return true;
+}
+
+static bool check_usage(const struct options *options, GError **error)
+{
+    if (options->all == (options->operands[0] != NULL))
+        return fail(error, ERROR_USAGE, "watch takes either pids or --all");
+    if (options->capture_limit && !options->capture)
+        return fail(error, ERROR_USAGE, "--capture-limit needs --capture");
+    if (g_strcmp0(options->prometheus, "-") == 0)
+        return fail(error, ERROR_USAGE, "--prometheus takes a file, which it rewrites");
+    return output_check(options->prometheus, error);
+}
+
+static bool follow_operands(struct monitor *monitor, char *const *operands, GError **error)
+{
+    for (; *operands; operands++) {
+        guint64 pid = 0;
+        if (!g_ascii_string_to_unsigned(*operands, 10, 1, G_MAXINT, &pid, NULL))
+            return fail(error, ERROR_USAGE, "%s is no pid; for a file, use check", *operands);
+        if (!monitor_follow(monitor, (int)pid, error))
+            return false;
+    }
+    return true;
+}
+
+/* A log is read while it grows, so it is appended to and not replaced. */
+static bool open_log(struct output *log, const char *path, GError **error)
+{
+    if (!path || strcmp(path, "-") == 0)
+        return output_open(log, NULL, error);
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    *log = (struct output){.file = fd < 0 ? NULL : fdopen(fd, "a"), .path = path};
+    return log->file || fail(error, ERROR_OUTPUT, "cannot write to %s: %s", path, strerror(errno));
+}
+
+/* A full disk is no reason to stop watching, and the old file's timestamp gives it away. */
+static void write_metrics(struct watch *watch, const struct monitor *monitor)
+{
+    g_autoptr(GError) error = NULL;
+    struct output output;
+    if (output_open(&output, watch->options->prometheus, &error)) {
+        monitor_write_metrics(monitor, output.file);
+        output_close(&output, &error);
+    }
+    if (error && !watch->metrics_failing)
+        output_complain(error->message);
+    watch->metrics_failing = error != NULL;
+}
+
+/* They stay blocked, so that one arrives only between rounds. One that is ignored, as under nohup,
+ * stays ignored. */
+static sigset_t block_stop_signals(void)
+{
+    sigset_t signals;
+    struct sigaction hangup;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
+static bool is_signalled_by(const sigset_t *signals, int64_t deadline_ns)
+{
+    int caught = 0;
+    do {
+        int64_t left_ns = MAX(deadline_ns - clock_now_ns(), 0);
+        caught =
+            sigtimedwait(signals, NULL, &(struct timespec){left_ns / NS_PER_S, left_ns % NS_PER_S});
+    } while (caught < 0 && errno == EINTR);
+    return caught > 0;
+}
+
+static void run(struct watch *watch, struct monitor *monitor)
+{
+    const struct options *options = watch->options;
+    sigset_t signals = block_stop_signals();
+    int64_t end_ns =
+        options->duration_ns == UNKNOWN ? INT64_MAX : clock_now_ns() + options->duration_ns;
+    for (;;) {
+        int64_t began_ns = clock_now_ns();
+        int64_t interval_ns = monitor_round(monitor);
+        if (options->prometheus)
+            write_metrics(watch, monitor);
+        if (watch->log_failure || monitor_is_done(monitor))
+            return;
+        // After a slow round, rates still need some time to be measured over.
+        int64_t due_ns = MAX(began_ns + interval_ns, clock_now_ns() + interval_ns / 2);
+        if (is_signalled_by(&signals, MIN(due_ns, end_ns)) || due_ns > end_ns)
+            return;
+    }
+}
+
+int command_watch(const struct options *options, GError **error)
+{
+    struct watch watch = {.options = options};
+    struct monitor_setup wanted = {.all = options->all,
+                                   .interval_ns = options->interval_ns,
+                                   .capture_directory = options->capture,
+                                   .on_event = print_event,
+                                   .context = &watch,
+                                   .warn = output_complain};
+    if (!check_usage(options, error) || !parse_bytes(options->capture_limit ?: USUAL_CAPTURE_LIMIT,
+                                                     &wanted.capture_limit_bytes, error))
+        return STATUS_UNKNOWN;
+    g_autoptr(Setup) setup = setup_new(options, true, error);
+    if (!setup)
+        return STATUS_UNKNOWN;
+    setup->session.progress = NULL;
+    wanted.session = &setup->session;
+    g_autoptr(Monitor) monitor = monitor_new(&wanted, error);
+    if (!monitor || !follow_operands(monitor, options->operands, error) ||
+        !open_log(&watch.log, options->output, error))
+        return STATUS_UNKNOWN;
+    run(&watch, monitor);
+    errno = watch.log_failure;
+    return output_close(&watch.log, error) ? STATUS_OK : STATUS_UNKNOWN;
+}

@@ -1,0 +1,194 @@
+/*
+ * A session keeps every name and stack that it has met, so one that ran for weeks beside a process
+ * which churns threads or classes would grow without end. When it has grown, a successor runs
+ * beside it until it knows as much, and then takes over. The same mends a session that fails.
+ */
+#include "monitor/follower.h"
+
+#include "monitor/alerts.h"
+#include "monitor/captures.h"
+
+#define LONGEST_OVERLAP_NS (3600 * NS_PER_S)
+
+enum {
+    WARM_SAMPLES = 5,
+    LEAST_GROWTH = 2000,
+    /* A process that is starting or ending is unreadable for a moment. */
+    FAILURES_TO_TELL = 3,
+};
+
+struct reading {
+    struct session *session;
+    struct captures *captures; /* or NULL */
+    struct diagnosis *latest;  /* NULL if the last sample failed */
+    size_t warm_names;
+};
+
+static struct reading *reading_open(const struct follower *follower, GError **error)
+{
+    const struct watch_context *context = follower->context;
+    g_autofree char *pid = g_strdup_printf("%d", follower->pid);
+    struct session *session = session_open((char *[]){pid, NULL}, context->setup->session, error);
+    if (!session)
+        return NULL;
+    struct reading *reading = g_new0(struct reading, 1);
+    reading->session = session;
+    if (context->vault)
+        reading->captures = captures_new(context->vault, context->setup->warn);
+    return reading;
+}
+
+static void reading_free(struct reading *reading)
+{
+    if (!reading)
+        return;
+    captures_free(reading->captures);
+    session_free(reading->session);
+    g_free(reading);
+}
+
+static bool reading_next(struct reading *reading, GError **error)
+{
+    if (!session_next(reading->session, &reading->latest, error))
+        return false;
+    if (reading->latest->samples <= WARM_SAMPLES)
+        reading->warm_names = session_names_count(reading->session);
+    if (reading->captures)
+        captures_add(reading->captures, reading->latest);
+    return true;
+}
+
+static bool has_outgrown(const struct reading *reading)
+{
+    return session_names_count(reading->session) >
+           reading->warm_names + MAX(reading->warm_names, LEAST_GROWTH);
+}
+
+static void tell(struct event *event, void *pointer)
+{
+    struct follower *follower = pointer;
+    struct watch_context *context = follower->context;
+    event->wall_time_ns = g_get_real_time() * NS_PER_US;
+    event->pid = follower->pid;
+    event->program = follower->name;
+    if (event->kind == EVENT_START)
+        event->number = ++context->findings;
+    bool is_news = event->kind == EVENT_START || event->kind == EVENT_ESCALATE;
+    if (is_news && event->worst_before <= SEVERITY_INFO && follower->current->captures &&
+        event->episode->finding->severity > SEVERITY_INFO)
+        event->capture = captures_start(follower->current->captures, event);
+    context->setup->on_event(event, context->setup->context);
+}
+
+struct follower *follower_new(struct watch_context *context, int pid, const char *name)
+{
+    struct follower *follower = g_new(struct follower, 1);
+    *follower = (struct follower){.pid = pid,
+                                  .context = context,
+                                  .alerts = alerts_new(tell, follower),
+                                  .name = g_strdup(name)};
+    return follower;
+}
+
+static void close_readings(struct follower *follower)
+{
+    g_clear_pointer(&follower->verdict, verdict_free);
+    g_clear_pointer(&follower->alerts, alerts_free);
+    g_clear_pointer(&follower->successor, reading_free);
+    g_clear_pointer(&follower->current, reading_free);
+}
+
+void follower_free(struct follower *follower)
+{
+    if (!follower)
+        return;
+    close_readings(follower);
+    g_free(follower->program);
+    g_free(follower->name);
+    g_free(follower);
+}
+
+bool follower_open(struct follower *follower, GError **error)
+{
+    follower->current = follower->current ?: reading_open(follower, error);
+    return follower->current != NULL;
+}
+
+static bool successor_is_ready(struct follower *follower)
+{
+    const struct reading *current = follower->current;
+    const struct diagnosis *old = current->latest;
+    int64_t overlap_ns = follower->successor->latest->elapsed_ns;
+    if (!old || overlap_ns > LONGEST_OVERLAP_NS)
+        return true;
+    if (overlap_ns <
+        (current->captures ? CAPTURE_BEFORE_NS : follower->context->setup->session->horizon_ns))
+        return false;
+    if ((current->captures && captures_in_progress(current->captures)) ||
+        (old->suspicion.subject && old->elapsed_ns - old->suspicion.since_ns > overlap_ns))
+        return false;
+    g_autoptr(Verdict) verdict = session_verdict(follower->successor->session, false);
+    return alerts_all_in(follower->alerts, verdict);
+}
+
+/* Returns the reading that it has replaced, if it has. */
+static struct reading *advance_successor(struct follower *follower)
+{
+    if (!follower->successor && (!follower->current->latest || has_outgrown(follower->current)))
+        follower->successor = reading_open(follower, NULL);
+    if (follower->successor && !reading_next(follower->successor, NULL))
+        g_clear_pointer(&follower->successor, reading_free);
+    if (!follower->successor || !successor_is_ready(follower))
+        return NULL;
+    struct reading *replaced = follower->current;
+    follower->current = g_steal_pointer(&follower->successor);
+    return replaced;
+}
+
+static void note_readable(struct follower *follower, const char *failure)
+{
+    if (!failure && follower->failures >= FAILURES_TO_TELL)
+        tell(&(struct event){.kind = EVENT_READABLE}, follower);
+    follower->failures = failure ? MIN(follower->failures, FAILURES_TO_TELL) + 1 : 0;
+    if (follower->failures == FAILURES_TO_TELL)
+        tell(&(struct event){.kind = EVENT_UNREADABLE, .reason = failure}, follower);
+}
+
+static void judge(struct follower *follower)
+{
+    struct diagnosis *diagnosis = follower->current->latest;
+    g_autoptr(Verdict) verdict = session_verdict(follower->current->session, false);
+    if (diagnosis->snapshot->program) {
+        g_free(follower->name);
+        follower->name = g_strdup(diagnosis->snapshot->program);
+    }
+    note_readable(follower, verdict->error);
+    alerts_update(follower->alerts, verdict, clock_now_ns());
+}
+
+void follower_sample(struct follower *follower)
+{
+    g_autoptr(GError) error = NULL;
+    g_clear_pointer(&follower->verdict, verdict_free);
+    bool read = follower_open(follower, &error) && reading_next(follower->current, &error);
+    if (g_error_matches(error, POOLSCOPE_ERROR, ERROR_GONE)) {
+        alerts_end_others(follower->alerts, NULL, "the process exited");
+        close_readings(follower);
+        follower->gone = true;
+        return;
+    }
+    struct reading *replaced = follower->current ? advance_successor(follower) : NULL;
+    if (!read && !replaced) {
+        note_readable(follower, error->message);
+        return;
+    }
+    follower->samples++;
+    judge(follower);
+    struct diagnosis *diagnosis = follower->current->latest;
+    if (replaced)
+        alerts_end_others(follower->alerts, diagnosis, "no longer seen");
+    reading_free(replaced);
+    follower->verdict = verdict_new(diagnosis);
+    alerts_report(follower->alerts, follower->verdict);
+    verdict_conclude(follower->verdict, diagnosis->snapshot->incomplete ?: diagnosis->no_match);
+}
