@@ -37,12 +37,15 @@ add_layer(analyzer/pipeline model target symbols hotspot native cpython formats 
 add_layer(analyzer/monitor pipeline formats report model)
 add_layer(tui pipeline report model)
 add_layer(analyzer/cli tui monitor pipeline report model)
+add_layer(analyzer/manual cli)
 
 embed_rules(poolscope_catalog)
 
 add_executable(poolscope analyzer/cli/main.c)
 target_link_libraries(poolscope PRIVATE poolscope_cli product_linkage)
 target_compile_options(poolscope PRIVATE ${STRICT_WARNINGS})
+
+include(cmake/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

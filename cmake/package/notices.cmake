@@ -1,0 +1,33 @@
+# Run at installation: adds the version and the notice of each of `archives`, from its Debian package.
+get_filename_component(destination ${doc_dir}/third-party ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}/")
+file(READ ${CMAKE_CURRENT_LIST_DIR}/third-party.txt index)
+set(packages "")
+foreach(archive IN LISTS archives)
+  execute_process(COMMAND dpkg-query --search ${archive} OUTPUT_VARIABLE owner ERROR_QUIET)
+  if(owner MATCHES "^([^:]+):")
+    list(APPEND packages ${CMAKE_MATCH_1})
+  else()
+    message(WARNING "No Debian package owns ${archive}. Add its licence before you pass the binary on.")
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES packages)
+
+foreach(package IN LISTS packages)
+  execute_process(COMMAND dpkg-query --show [[--showformat=${source:Package} ${source:Version}\n]] ${package}
+                  OUTPUT_VARIABLE source)
+  string(APPEND index "  ${package}.copyright: ${source}")
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  file(INSTALL ${notice} DESTINATION ${destination} RENAME ${package}.copyright MESSAGE_NEVER)
+  # A notice points to the common licences, which other systems do not have.
+  file(READ ${notice} text)
+  string(REGEX MATCHALL "/usr/share/common-licenses/[-A-Za-z0-9.]*[A-Za-z0-9]" licences "${text}")
+  foreach(licence IN LISTS licences)
+    if(EXISTS ${licence})
+      file(INSTALL ${licence} DESTINATION ${destination} FOLLOW_SYMLINK_CHAIN MESSAGE_NEVER)
+    endif()
+  endforeach()
+endforeach()
+
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/third-party/README "${index}")
+file(INSTALL ${CMAKE_CURRENT_BINARY_DIR}/third-party/README DESTINATION ${destination})
+file(REMOVE_RECURSE ${CMAKE_CURRENT_BINARY_DIR}/third-party)
