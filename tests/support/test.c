@@ -56,6 +56,12 @@ void test_contains(const char *text, const char *part, bool wanted, const char *
         test_fail(file, line, "%s \"%s\" in:\n%s", wanted ? "no" : "unwanted", part, text);
 }
 
+void test_near(double value, double expected, double share, const char *file, int line)
+{
+    if (!(ABS(value - expected) <= share * ABS(expected)))
+        test_fail(file, line, "%g is not within %g%% of %g", value, 100 * share, expected);
+}
+
 void test_keep_waiting(int64_t began_ns, const char *what, const char *file, int line)
 {
     if (clock_now_ns() - began_ns > TEST_DEADLINE_NS)

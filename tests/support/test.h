@@ -31,6 +31,10 @@ void require_command(const char *command);
 #define assert_lacks(text, part) test_contains(text, part, false, __FILE__, __LINE__)
 void test_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 
+/** Fails unless @value is within that @share of @expected. */
+#define assert_near(value, expected, share) test_near(value, expected, share, __FILE__, __LINE__)
+void test_near(double value, double expected, double share, const char *file, int line);
+
 /** Only a broken test waits this long, however busy the machine. */
 #define TEST_DEADLINE_NS (90 * NS_PER_S)
 
