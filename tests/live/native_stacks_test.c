@@ -71,7 +71,7 @@ static void lines_come_from_the_binary_or_its_debug_file(G_GNUC_UNUSED void **st
     g_autoptr(Run) inside = stacks_of(path, "");
     assert_has_lines(inside);
     run_in_scratch("objcopy --only-keep-debug --compress-debug-sections linked linked.debug; "
-          "objcopy --strip-all --add-gnu-debuglink=linked.debug linked");
+                   "objcopy --strip-all --add-gnu-debuglink=linked.debug linked");
     g_autoptr(Run) beside = stacks_of(path, "");
     assert_has_lines(beside);
 
@@ -98,10 +98,12 @@ static void an_inferred_frame_is_marked_until_a_stop_settles_it(G_GNUC_UNUSED vo
     g_autoptr(Program) program = start_resting(PROGRAMS "stack_shapes_frame_pointers");
     g_autoptr(Run) inferred = run_poolscope("stacks %d", program->pid);
     assert_contains(inferred->out, "worked out");
+    g_autoptr(Run) partial = run_poolscope("stacks --format json %d", program->pid);
+    assert_true(json_is_false(json_at(stack_named(partial, "lost"), "complete")));
     g_autoptr(Run) stopped = run_poolscope("stacks --stop --format json %d", program->pid);
     assert_shapes_unwound(stopped);
     assert_lacks(stopped->out, "worked out");
-    assert_true(json_is_true(json_at(stack_named(stopped, "alloca"), "complete")));
+    assert_true(json_is_true(json_at(stack_named(stopped, "lost"), "complete")));
 }
 
 static bool shows(struct run_options options, const char *arguments, int pid, const char *text)
@@ -120,7 +122,8 @@ static void a_running_thread_is_read_with_and_without_perf(G_GNUC_UNUSED void **
 
 static void jni_frames_lie_on_top_of_javas(G_GNUC_UNUSED void **state)
 {
-    const char *library = compile("cc -O2 -g -shared -fPIC", "tests/programs/libraries/jni_wait.c", "libwait.so");
+    const char *library =
+        compile("cc -O2 -g -shared -fPIC", "tests/programs/libraries/jni_wait.c", "libwait.so");
     FOR_EACH (const struct jdk, jdk, jdks()) {
         g_autoptr(Program) program = java_start(jdk, "JniWait '%s'", library);
         wait_until(shows((struct run_options){0}, "check --native", program->pid, "deadlock"));

@@ -74,13 +74,21 @@ static const struct shape {
     {                                                                                              \
 #name, wait_in_##name                                                                      \
     }
-    SHAPE(mutex), SHAPE(timedlock), SHAPE(rdlock),  SHAPE(wrlock),  SHAPE(stream),  SHAPE(join),
-    SHAPE(cond),  SHAPE(sem),       SHAPE(epoll),   SHAPE(poll),    SHAPE(sleep),   SHAPE(accept),
-    SHAPE(read),  SHAPE(alloca),    SHAPE(aligned), SHAPE(inlined), SHAPE(handler),
+    SHAPE(mutex),   SHAPE(timedlock), SHAPE(rdlock),
+    SHAPE(wrlock),  SHAPE(stream),    SHAPE(join),
+    SHAPE(cond),    SHAPE(sem),       SHAPE(epoll),
+    SHAPE(poll),    SHAPE(sleep),     SHAPE(accept),
+    SHAPE(read),    SHAPE(alloca),    SHAPE(aligned),
+    SHAPE(inlined), SHAPE(handler),   {"lost", wait_in_alloca},
 };
 
 static FRAME void middle_frame(const struct shape *shape)
 {
+    // A frame whose size varies is found only from a direct call to it.
+    if (strcmp(shape->name, "alloca") == 0)
+        wait_in_alloca();
+    if (strcmp(shape->name, "aligned") == 0)
+        wait_in_aligned();
     shape->wait();
     NO_TAIL_CALL();
 }
