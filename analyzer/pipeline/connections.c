@@ -66,6 +66,20 @@ static struct wait *wait_on(struct target *target, const struct sockets *sockets
 }
 
 /*
+ * A native server's thread that reads from a connection which it accepted is between requests,
+ * unless other clients wait to be accepted meanwhile.
+ */
+static bool awaits_client(const struct snapshot *snapshot, const struct sockets *sockets, int fd)
+{
+    const struct tcp_socket *socket = sockets_by_fd(sockets, fd);
+    FOR_EACH_VALUE (const struct listener, listener, snapshot->listeners)
+        if (listener->backlog > 0)
+            return false;
+    return socket && strcmp(snapshot->runtime, "native") == 0 &&
+           g_hash_table_contains(sockets->own_ports, as_key(socket->local_port));
+}
+
+/*
  * A server may have read a request before it queued it. It is then told by its port, which has a
  * connection for each caller's call and another for the request that the caller is serving.
  */
@@ -102,6 +116,8 @@ void connections_add(struct target *target, struct names *names, struct snapshot
             task_blocked_fd(target, thread->carrier ? thread->carrier->tid : thread->tid, &writing);
         struct wait *wait = fd < 0 ? NULL : wait_on(target, sockets, names, snapshot, fd, writing);
         thread->wait = wait;
+        if (wait && !writing && awaits_client(snapshot, sockets, fd))
+            wait->kind = WAIT_SIGNAL;
         if (wait && wait->kind == WAIT_SOCKET && !writing && thread->executor)
             g_ptr_array_add(list_at(calls_by_peer, wait->name), wait);
     }

@@ -28,7 +28,7 @@ static void describe_core(struct process_source *process, struct snapshot *snaps
 {
     int fatal_tid = 0;
     snapshot->fatal_signal = target_fatal_signal(process->target, &fatal_tid);
-    snapshot->incomplete = snapshot->incomplete ?: target_incomplete(process->target);
+    snapshot->incomplete = target_incomplete(process->target) ?: snapshot->incomplete;
     FOR_EACH (struct thread, thread, snapshot->threads) {
         thread->still = true;
         if (snapshot->fatal_signal && thread->tid == fatal_tid && !thread->is_virtual)
@@ -41,13 +41,15 @@ static void describe_live(struct process_source *process, const struct plan *pla
 {
     snapshot->wall_time_ns = g_get_real_time() * NS_PER_US;
     snapshot->halted = process_halted(process->target);
+    // A native stack says less of a wait than a runtime's does, so its peer is always looked up.
+    if (plan->diagnose || strcmp(snapshot->runtime, "native") == 0)
+        connections_add(process->target, process->setup->names, snapshot);
     if (!plan->diagnose)
         return;
     struct target_capacity found = target_capacity(process->target);
     snapshot->capacity =
         (struct capacity){found.affinity_cores,    found.quota_millicores, found.throttled_ns,
                           found.free_memory_bytes, found.free_descriptors, found.free_pids};
-    connections_add(process->target, process->setup->names, snapshot);
 }
 
 /* Reads again where that may give a whole sample, or turn a first sight of a cycle into proof. */

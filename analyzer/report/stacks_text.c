@@ -1,4 +1,5 @@
 /* `stacks` by pool: for people, and folded for flame graphs. */
+#include "base/tally.h"
 #include "base/text.h"
 #include "report/fold.h"
 #include "report/phrases.h"
@@ -19,6 +20,28 @@ static GPtrArray *members_outside_pools(const struct diagnosis *diagnosis)
     return members;
 }
 
+static const char *peer_or_owner(const struct member *member)
+{
+    const struct wait *wait = member->thread->wait;
+    if (!wait || wait->edges->len != 1)
+        return wait ? wait->name : NULL;
+    const struct wait_edge *edge = &g_array_index(wait->edges, struct wait_edge, 0);
+    return edge->thread && edge->certain ? thread_label(edge->thread) : NULL;
+}
+
+static void append_awaited(GString *text, const struct fold *fold)
+{
+    g_autoptr(Tally) tally = tally_new();
+    g_autoptr(GPtrArray) awaited = g_ptr_array_new();
+    FOR_EACH (const struct member, member, fold->members)
+        if (peer_or_owner(member))
+            tally_add(tally, peer_or_owner(member), 1);
+    FOR_EACH_VALUE (const struct tally_entry, entry, tally->entries)
+        g_ptr_array_add(awaited, (gpointer)entry->item);
+    if (awaited->len > 0)
+        text_append_list(g_string_append(text, "; waiting for "), awaited, THREADS_NAMED);
+}
+
 static void write_fold(FILE *out, struct stack_lines *lines, const struct fold *fold)
 {
     const struct member *first = fold->members->pdata[0];
@@ -30,6 +53,7 @@ static void write_fold(FILE *out, struct stack_lines *lines, const struct fold *
     g_string_append_printf(text, ", %s (%s): ", activity_names[first->activity],
                            thread_state_name(first->thread->state));
     text_append_list(text, names, THREADS_NAMED);
+    append_awaited(text, fold);
     if (first->mounted)
         g_string_append_printf(text, "; carrying %s", thread_label(first->mounted->thread));
     if (first->thread->global_lock == GLOBAL_LOCK_HELD)

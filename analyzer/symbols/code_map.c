@@ -140,6 +140,8 @@ struct site *code_map_site(struct code_map *map, remote_addr pc, bool after_call
     site->module = code_map_module_at(map, site->address);
     if (site->module) {
         site->rule = module_rule(site->module, site->address);
+        if (!site->rule && code_ends_signal(map->code, pc))
+            site->rule = frame_rule_of_signal();
         site->outermost =
             site->rule ? site->rule->outermost : after_call && starts_a_thread(map, site);
     }
@@ -163,7 +165,10 @@ remote_addr code_map_callee_before(struct code_map *map, remote_addr address)
 {
     gpointer callee = NULL;
     if (!g_hash_table_lookup_extended(map->callees, as_key(address), NULL, &callee)) {
-        callee = as_key(code_callee_before(map->code, address));
+        // The kernel calls a signal handler, and leaves no call to show for it.
+        callee =
+            as_key(code_ends_signal(map->code, address) ? UNKNOWN_CALLEE
+                                                        : code_callee_before(map->code, address));
         g_hash_table_insert(map->callees, as_key(address), callee);
     }
     return from_key(callee);

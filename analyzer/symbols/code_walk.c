@@ -1,5 +1,7 @@
 #include "symbols/code_walk.h"
 
+#include <string.h>
+
 #include "base/each.h"
 #include "symbols/instruction.h"
 
@@ -219,4 +221,12 @@ bool code_ends_thread(struct memory *code, remote_addr pc)
         pc += instruction.length;
     }
     return false;
+}
+
+bool code_ends_signal(struct memory *code, remote_addr pc)
+{
+    // mov $SYS_rt_sigreturn,%rax; syscall. Debuggers look for these bytes, so every libc has them.
+    static const uint8_t expected[] = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
+    uint8_t found[sizeof expected];
+    return memory_read(code, pc, found, sizeof found) && memcmp(found, expected, sizeof found) == 0;
 }

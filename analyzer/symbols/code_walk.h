@@ -24,3 +24,6 @@ remote_addr code_callee_before(struct memory *code, remote_addr address);
 
 /** Whether the code at @pc does nothing but end its thread. */
 bool code_ends_thread(struct memory *code, remote_addr pc);
+
+/** Whether the code at @pc is what a signal handler returns to. */
+bool code_ends_signal(struct memory *code, remote_addr pc);

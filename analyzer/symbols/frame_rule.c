@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <stdlib.h>
+#include <sys/ucontext.h>
 
 enum {
     MAX_OPERATIONS = 64,
@@ -67,6 +68,25 @@ struct frame_rule frame_rule_plain(unsigned base, int64_t offset, int64_t fp_off
         .saved[REGISTER_FP] = {.kind = fp_offset ? LOCATION_IN_FRAME : LOCATION_UNCHANGED,
                                .offset = fp_offset},
     };
+}
+
+static struct location in_signal_context(int saved_register, bool loaded)
+{
+    const Dwarf_Op operations[] = {
+        {.atom = DW_OP_breg0 + REGISTER_SP,
+         .number = offsetof(ucontext_t, uc_mcontext) + sizeof(greg_t) * (size_t)saved_register},
+        {.atom = DW_OP_deref}};
+    return (struct location){LOCATION_EXPRESSION, 1 + loaded, 0,
+                             g_memdup2(operations, sizeof operations)};
+}
+
+struct frame_rule *frame_rule_of_signal(void)
+{
+    struct frame_rule rule = {.address = in_signal_context(REG_RSP, true),
+                              .saved[REGISTER_FP] = in_signal_context(REG_RBP, false),
+                              .saved[REGISTER_PC] = in_signal_context(REG_RIP, false),
+                              .signal = true};
+    return g_memdup2(&rule, sizeof rule);
 }
 
 void frame_rule_free(struct frame_rule *rule)

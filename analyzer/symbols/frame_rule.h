@@ -39,6 +39,10 @@ struct frame_rule *frame_rule_from_cfi(Dwarf_CFI *cfi, Dwarf_Addr address);
 /** A frame at @base + @offset that keeps the caller's fp at @fp_offset; 0 if it leaves fp alone. */
 struct frame_rule frame_rule_plain(unsigned base, int64_t offset, int64_t fp_offset);
 
+/** For the code that a signal handler returns to, whose frame is the kernel's. The caller frees it.
+ */
+struct frame_rule *frame_rule_of_signal(void);
+
 void frame_rule_free(struct frame_rule *rule);
 
 struct word_reader {

@@ -55,6 +55,6 @@ char *access_explain(const struct access_facts *facts)
     if (facts->seccomp_filtered)
         return g_strdup("a seccomp filter or a security module refuses process_vm_readv. In a "
                         "container, add CAP_SYS_PTRACE");
-    return g_strdup("a security module (SELinux, AppArmor) or a user namespace refuses it. "
-                    "poolscope needs CAP_SYS_PTRACE over that process");
+    return g_strdup("it is not dumpable, or a security module (SELinux, AppArmor) or a user "
+                    "namespace refuses it. poolscope needs CAP_SYS_PTRACE over that process");
 }

@@ -8,6 +8,7 @@
 
 /* A thread that has not blocked for this long is unlikely to be starting a blocking call. */
 #define COMPUTING_NS (100 * NS_PER_MS)
+#define STOPPING_NS (50 * NS_PER_MS)
 #define POLL_NS (200 * NS_PER_US)
 /* The first perf event of a process takes several ms to open, and most threads block sooner. */
 #define GRACE_NS NS_PER_MS
@@ -30,6 +31,7 @@ struct hunt {
     struct target *target;
     const struct running_reader *reader;
     struct capture *capture;
+    int64_t wait_ns;
     int64_t deadline_ns;
     unsigned probes;
     bool perf_refused;
@@ -40,6 +42,14 @@ static void drop_probe(struct hunt *hunt, struct watch *watch)
 {
     hunt->probes -= watch->probe != NULL;
     g_clear_pointer(&watch->probe, perf_probe_free);
+}
+
+/* The watch that must come before a stop would otherwise use up all of the time. */
+static void note_perf_refused(struct hunt *hunt)
+{
+    hunt->perf_refused = hunt->probes == 0;
+    if (hunt->perf_refused && hunt->wait_ns >= COMPUTING_NS)
+        hunt->deadline_ns = MAX(hunt->deadline_ns, clock_now_ns() + COMPUTING_NS + STOPPING_NS);
 }
 
 static void try_perf(struct hunt *hunt, struct running_thread *thread, struct watch *watch)
@@ -55,7 +65,7 @@ static void try_perf(struct hunt *hunt, struct running_thread *thread, struct wa
         if (!watch->probe && task_blocked_count(hunt->target, thread->tid) < 0)
             thread->settled = true;
         else if (!watch->probe)
-            hunt->perf_refused = hunt->probes == 0;
+            note_perf_refused(hunt);
     }
 }
 
@@ -131,8 +141,8 @@ void running_threads_read(struct target *target, GArray *threads,
     int64_t start_ns = clock_now_ns();
     g_autofree struct capture *capture = g_new(struct capture, 1);
     g_autofree struct watch *watches = g_new0(struct watch, threads->len);
-    struct hunt hunt = {target, reader, capture, start_ns + wait_ns,
-                        .halted = process_halted(target)};
+    struct hunt hunt = {
+        target, reader, capture, wait_ns, start_ns + wait_ns, .halted = process_halted(target)};
     if (target_is_core(target)) {
         read_from_core(&hunt, threads);
         return;

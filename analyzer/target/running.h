@@ -18,6 +18,7 @@ struct running_reader {
     void *context;
 };
 
-/** Returns when all of @threads (struct running_thread) are settled, or after @wait_ns. */
+/** Returns when all of @threads (struct running_thread) are settled, or after @wait_ns. Where perf
+ * is refused, that is stretched by the time that the stops need. */
 void running_threads_read(struct target *target, GArray *threads,
                           const struct running_reader *reader, int64_t wait_ns);

@@ -1,5 +1,6 @@
 /* Turns an unwound stack into named frames. */
 #include "runtime/native/reading.h"
+#include "target/core.h"
 
 static GPtrArray *describe(const struct native_reading *reading, const struct site *site)
 {
@@ -36,9 +37,9 @@ static enum stack_end end_of(const struct native *native)
     case UNWIND_NO_RULE:
         return STACK_NO_UNWIND_INFO;
     case UNWIND_FILE_MISSING:
-        return STACK_FILE_MISSING;
+        return target_incomplete(native->target) ? STACK_CUT_OFF : STACK_FILE_MISSING;
     default:
-        return STACK_BROKEN;
+        return target_incomplete(native->target) ? STACK_CUT_OFF : STACK_BROKEN;
     }
 }
 

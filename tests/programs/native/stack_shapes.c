@@ -95,6 +95,7 @@ static FRAME void middle_frame(const struct shape *shape)
 
 static void *thread_main(void *shape)
 {
+    pthread_setname_np(pthread_self(), ((const struct shape *)shape)->name);
     middle_frame(shape);
     NO_TAIL_CALL();
     return NULL;
@@ -111,7 +112,6 @@ int main(void)
         pthread_t thread;
         flockfile(stderr);
         pthread_create(&thread, NULL, thread_main, (void *)&shapes[i]);
-        pthread_setname_np(thread, shapes[i].name);
     }
     ready_until_end();
 }
