@@ -74,6 +74,9 @@ static void note_resources(struct notes *notes, const struct sizing *sizing)
     if (!isnan(sizing->connections))
         note(notes, "A task is taken to hold one connection for all of its wait, and no other pool "
                     "to use them.");
+    else if (sizing->bottleneck == BOTTLENECK_CONNECTIONS)
+        note(notes, "Workers queue for something whose size cannot be read, so the tasks that got "
+                    "past that queue stand for it. Give --connections if you know it.");
     else if (!sizing->only_computes)
         note(notes, "What tasks wait for is taken to keep its speed under more load. If it has a "
                     "limit, give --connections.");

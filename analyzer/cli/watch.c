@@ -1,10 +1,10 @@
 /* `poolscope watch`: rounds of samples until the time is up, a signal comes or all have exited. */
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -93,36 +93,10 @@ static void write_metrics(struct watch *watch, const struct monitor *monitor)
     watch->metrics_failing = error != NULL;
 }
 
-/* They stay blocked, so that one arrives only between rounds. One that is ignored, as under nohup,
- * stays ignored. */
-static sigset_t block_stop_signals(void)
-{
-    sigset_t signals;
-    struct sigaction hangup;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        sigaddset(&signals, SIGHUP);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    return signals;
-}
-
-static bool is_signalled_by(const sigset_t *signals, int64_t deadline_ns)
-{
-    int caught = 0;
-    do {
-        int64_t left_ns = MAX(deadline_ns - clock_now_ns(), 0);
-        caught =
-            sigtimedwait(signals, NULL, &(struct timespec){left_ns / NS_PER_S, left_ns % NS_PER_S});
-    } while (caught < 0 && errno == EINTR);
-    return caught > 0;
-}
-
 static void run(struct watch *watch, struct monitor *monitor)
 {
     const struct options *options = watch->options;
-    sigset_t signals = block_stop_signals();
+    interrupt_catch();
     int64_t end_ns =
         options->duration_ns == UNKNOWN ? INT64_MAX : clock_now_ns() + options->duration_ns;
     for (;;) {
@@ -134,7 +108,7 @@ static void run(struct watch *watch, struct monitor *monitor)
             return;
         // After a slow round, rates still need some time to be measured over.
         int64_t due_ns = MAX(began_ns + interval_ns, clock_now_ns() + interval_ns / 2);
-        if (is_signalled_by(&signals, MIN(due_ns, end_ns)) || due_ns > end_ns)
+        if (!interrupt_sleep_until(MIN(due_ns, end_ns)) || due_ns > end_ns)
             return;
     }
 }

@@ -202,6 +202,9 @@ static void append_sizing(GString *out, const struct sizing *sizing)
         say(out, sizing->threads > 1 ? "about # threads" : "# thread", sizing->threads);
     if (!isnan(sizing->queue))
         say(out, " and a queue of #", sizing->queue);
+    double limit = sizing_fact(sizing, FACT_POOL_LIMIT);
+    if (sizing->bottleneck == BOTTLENECK_NONE && limit >= sizing->threads_low && isfinite(limit))
+        say(out, "; its present # can keep up", limit);
     g_string_append_c(out, '\n');
     if (sizing->pool)
         append_measurements(out, sizing);
