@@ -4,7 +4,7 @@ frames:
 thread_locals:
   - {name: logging MDC, holds: request,
      field: [LogbackMDCAdapter.readWriteThreadLocalMap, LogbackMDCAdapter.copyOnThreadLocal,
-             slf4j.helpers.BasicMDCAdapter.inheritableThreadLocalMap,
+             "slf4j.helpers.BasicMDCAdapter.inheritableThreadLocal*",
              log4j.spi.DefaultThreadContextMap.localMap]}
   # Named only: Log4j 2 keeps these containers once emptied, and Log4j 1 copies its map to new threads.
   - {name: logging MDC, field: [log4j.spi.DefaultThreadContextMap.localState,

@@ -54,11 +54,16 @@ static bool is_boundary(const struct survey *survey, struct klass *klass)
     return klass->traits & TRAIT(IS_REFERENCE) || class_roles(survey, klass)->is_shared;
 }
 
+static bool is_direct_buffer(struct heap *heap, oop object)
+{
+    return heap_is(heap, object, IS_BUFFER) && heap_field(heap, object, "att");
+}
+
 /* A direct buffer owns its memory unless it is a view of another, or of a file. */
 static uint64_t own_bytes(struct heap *heap, oop object)
 {
-    bool owns_memory = heap_is(heap, object, IS_BUFFER) && heap_field(heap, object, "att") &&
-                       !heap_ref(heap, object, "att") && !heap_ref(heap, object, "fd");
+    bool owns_memory = is_direct_buffer(heap, object) && !heap_ref(heap, object, "att") &&
+                       !heap_ref(heap, object, "fd");
     return heap_size(heap, object) +
            (owns_memory ? (uint64_t)heap_int(heap, object, "capacity", 0) & INT32_MAX : 0);
 }
@@ -68,7 +73,8 @@ static bool visit_references(struct walk_state *walk, oop object, reference_visi
 {
     struct heap *heap = walk->heap;
     struct klass *klass = heap_class(heap, object);
-    if (!klass || is_boundary(walk->survey, klass))
+    // A direct buffer refers only to what it is a view of, such as a whole chunk of an allocator.
+    if (!klass || is_boundary(walk->survey, klass) || is_direct_buffer(heap, object))
         return true;
     const GArray *offsets = klass_references(heap->classes, klass);
     FOR_EACH_VALUE (const uint32_t, offset, offsets)
@@ -232,7 +238,7 @@ static void sum_up(struct walk_state *walk, uint64_t salt)
         value->local.empty = is_empty(walk, value->object, 0);
         walk->left = value->key ? PRINT_OBJECTS : 0;
         value->local.fingerprint =
-            (uint32_t)hash_mix(mix_object(walk, value->object, 0, salt), salt);
+            (uint32_t)hash_mix(mix_object(walk, value->object, 0, salt), ~salt);
     }
 }
 
