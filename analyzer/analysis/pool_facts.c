@@ -19,9 +19,18 @@ static const char *short_type(const char *type)
     return type ? type_short_name(type) : NULL;
 }
 
+/* How a dump shows the scheduler of virtual threads, when that matters. */
+static bool all_carry(const struct pool *pool)
+{
+    FOR_EACH (const struct member, member, pool->members)
+        if (member->thread->is_virtual || !member_has_tag(member, TAG_CARRYING))
+            return false;
+    return true;
+}
+
 static const char *pool_role(const struct pool *pool)
 {
-    if (pool->executor && pool->executor->carries_virtual)
+    if (pool->executor ? pool->executor->carries_virtual : all_carry(pool))
         return "carrier";
     if (pool->executor && pool->executor->role != ROLE_NONE)
         return role_names[pool->executor->role];
@@ -186,7 +195,10 @@ static void set_pinning(struct arena *arena, struct subject *subject)
     g_autoptr(Tally) reasons = tally_new();
     g_autoptr(Tally) frames = tally_new();
     unsigned pinned = 0;
+    bool unseen = false;
     FOR_EACH (const struct member, member, subject->members) {
+        unseen |= !member->mounted && !member->thread->is_virtual && !member->thread->executor &&
+                  member_has_tag(member, TAG_CARRYING);
         if (!member->mounted || member->mounted->thread->pin == PIN_NONE)
             continue;
         const struct thread *thread = member->mounted->thread;
@@ -194,8 +206,9 @@ static void set_pinning(struct arena *arena, struct subject *subject)
         tally_add(reasons, pin_names[thread->pin], 1);
         tally_add(frames, thread->pin_frame ?: member_frame(member), 1);
     }
-    set_number(subject, FACT_POOL_PINNED_RATIO, (double)pinned / MAX(subject->members->len, 1),
-               NULL);
+    set_number(subject, FACT_POOL_PINNED_RATIO,
+               unseen ? (double)NAN : (double)pinned / MAX(subject->members->len, 1),
+               "the source does not show what the carriers carry");
     set_text(subject, FACT_POOL_PINNED_BY, tally_top(reasons).item, "no carrier is pinned");
     if (tally_top(frames).item) {
         GString *text = g_string_new(NULL);

@@ -124,7 +124,7 @@ static const char *try_cases(struct engine *engine, const struct diagnosis *diag
             match->body = body;
         }
         if (holds == TRI_YES && standing == STANDING_NONE)
-            reason = "it has not held for as long as its `for` asks";
+            reason = "needs a longer window";
         if (holds != TRI_NO && !unchecked)
             unchecked = reason;
     }
@@ -137,6 +137,21 @@ static bool is_named(const struct rule *rule, const struct subject *subject)
            (subject->pool && text_matches_any(rule->name, subject->pool->name));
 }
 
+/* A subject stays suspect from its first case on, though the cases may take turns. */
+static void date_suspicion(struct engine *engine, const struct diagnosis *diagnosis,
+                           struct match *match)
+{
+    uint64_t key = hash_mix(hash_mix(0, from_key(match->rule)), match->subject->key);
+    struct track *track = g_hash_table_lookup(engine->tracks, as_key(key));
+    if (!track) {
+        track = g_new0(struct track, 1);
+        track->since_ns = match->suspicion.since_ns;
+        g_hash_table_insert(engine->tracks, as_key(key), track);
+    }
+    track->sample = diagnosis->samples;
+    match->suspicion.since_ns = track->since_ns;
+}
+
 static void apply_rule(struct engine *engine, struct diagnosis *diagnosis, const struct rule *rule,
                        GArray *matches)
 {
@@ -146,6 +161,8 @@ static void apply_rule(struct engine *engine, struct diagnosis *diagnosis, const
             continue;
         struct match match = {.rule = rule, .subject = subject};
         match.unchecked = try_cases(engine, diagnosis, &match);
+        if (match.suspicion.subject)
+            date_suspicion(engine, diagnosis, &match);
         if (match.body || match.suspicion.subject || match.unchecked)
             g_array_append_val(matches, match);
     }

@@ -24,6 +24,7 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_FRAGILE_MAP] = "fragile-map",
     [TAG_PLUMBING] = "plumbing",
     [TAG_SLEEP] = "sleep",
+    "carrying",
     [TAG_PARKED] = "parked",
     [TAG_DISPATCHER] = "dispatcher",
     [TAG_INLINES_TASK] = "inlines-task",

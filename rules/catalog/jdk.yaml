@@ -31,6 +31,7 @@ frames:
                                java.util.concurrent.ExecutorCompletionService.poll,
                                java.util.concurrent.CountDownLatch.await,
                                jdk.internal.misc.ThreadFlock.awaitAll]}
+  - {tag: carrying, match: jdk.internal.vm.Continuation.run}
   - {tag: latch-wait, match: java.util.concurrent.CountDownLatch.await}
   - {tag: remote-wait, match: jdk.internal.net.http.HttpClientImpl.send}
   - {tag: lock-wait, match: [java.util.concurrent.locks.ReentrantLock.lock,

@@ -99,6 +99,7 @@ rules:
     now: look at that dependency, or cut it off so that its calls fail fast.
     advice: give its calls a timeout, and a small pool or a limit of their own.
     cases:
+      - when: {workers: {min: 2}, queue_growth_per_s: {min: 0.5}, backlog_s: {min: 0.25}}
       - when: {workers: {min: 2}, queued: {min: 1}, stalled: true}
         for: 2s
         confirm: 4s

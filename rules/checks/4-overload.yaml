@@ -11,7 +11,7 @@ rules:
     merge: home
     severity: warning
     cases:
-      - when: {busy: true, pool.grouped_by: executor, pool.shut_down: true, pool.stalled: true}
+      - when: {busy: true, pool.takes_tasks: true, pool.shut_down: true, pool.stalled: true}
         for: 3s
         confirm: 8s
         headline: pool {home} was shut down and does not drain
@@ -42,7 +42,7 @@ rules:
     needs: a live process or a core.
     quiet: true
     when:
-      grouped_by: executor
+      takes_tasks: true
       growth: queue-first
       unreachable: {min: 1}
     confidence: proven
@@ -102,11 +102,9 @@ rules:
       - when: {takes_tasks: true, queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}}
         message: "{name} has no worker free out of {workers} and no room to queue, so it holds its submitters up"
         evidence: its queue holds at most {queue_capacity}, and its policy is {policy_type}
-      - when: {takes_tasks: true, queue_growth_per_s: {min: 0.5}, progressing: true, backlog_s: {min: 0.25}}
+      - when: {takes_tasks: true, queue_growth_per_s: {min: 0.5}, queued_per_worker: {min: 0.5}, backlog_s: {min: 0.25}}
         message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
       - when: {takes_tasks: true, queued: {min: 1}, progressing: true, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}}
-      - when: {takes_tasks: true, queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}, progressing: false}
-        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
       - when: {takes_tasks: true, queued_per_worker: {min: 2}, queue_growth_per_s: {min: 1}, counts_tasks: false}
         confirm: 4s
       - when: {takes_tasks: true, queued_per_worker: {min: 1}, drain_ratio: {max: 0.25}, counts_tasks: false, waiting_ratio: {min: 0.5}}

@@ -21,7 +21,7 @@ rules:
     when: {takes_tasks: true, policy: discard}
     severity: info
     confidence: proven
-    message: "{name} drops the tasks that it rejects ({policy_type})"
+    message: "{name} drops the tasks that it rejects, without a word"
     advice: use a policy that counts and logs each rejection, and cancels the task's future.
 
   - id: unnamed-pool

@@ -82,8 +82,7 @@ static void pinned(struct scene *scene)
 static void exhausted(struct scene *scene)
 {
     pool_in(scene, 0, THREAD_TIMED_WAITING,
-            scene->sick ? "com.zaxxer.hikari.pool.HikariPool.getConnection shop.Orders.load"
-                        : NULL);
+            scene->sick ? "com.zaxxer.hikari.util.ConcurrentBag.borrow shop.Orders.load" : NULL);
 }
 
 static void convoy(struct scene *scene)
