@@ -287,5 +287,9 @@ GPtrArray *chain_evidence(struct arena *arena, const struct diagnosis *diagnosis
         g_ptr_array_add(lines, arena_take(arena, line));
     }
     g_ptr_array_extend(lines, finding->evidence, NULL, NULL);
+    if (finding->confidence != CONFIDENCE_PROVEN && diagnosis->source == SOURCE_DUMP)
+        g_ptr_array_add(
+            lines, (gpointer) "`poolscope check PID` on the live process would settle it, from "
+                              "the queues, the futures and the progress");
     return lines;
 }

@@ -44,9 +44,6 @@ void report_text_finding(GString *out, const struct episode *episode, bool colou
         g_string_append_printf(out, "  %s\n", line);
     if (episode->ended || (diagnosis->source != SOURCE_LIVE && diagnosis->samples > 1))
         append_times(out, episode);
-    if (finding->confidence != CONFIDENCE_PROVEN && diagnosis->source == SOURCE_DUMP)
-        g_string_append(out, "  `poolscope check PID` on the live process would settle it, from "
-                             "the queues, the futures and the progress\n");
     if (finding->now && !episode->ended && diagnosis->source != SOURCE_CORE)
         g_string_append_printf(out, "  Now: %s\n", finding->now);
     if (finding->advice)
