@@ -36,8 +36,10 @@ void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis
         subject_new(diagnosis, SCOPE_PROCESS, 0, snapshot->program ?: "the process");
     double cpu_cores = NAN;
     unsigned full = 0;
+    bool exiting = false;
     FOR_EACH (const struct thread, thread, snapshot->threads) {
         double cores = member_of(diagnosis, thread)->cpu_cores;
+        exiting |= member_has_tag(member_of(diagnosis, thread), TAG_EXIT_WAIT);
         cpu_cores = isnan(cores) ? cpu_cores : fmax(cpu_cores, 0) + cores;
     }
     FOR_EACH (const struct pool, pool, diagnosis->pools)
@@ -48,6 +50,7 @@ void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis
     set_count(subject, FACT_PROCESS_THREADS, snapshot->threads->len, NULL);
     set_flag(subject, FACT_PROCESS_HALTED, snapshot->halted);
     set_text(subject, FACT_PROCESS_HALTED_AS, snapshot->halted, "it runs");
+    set_flag(subject, FACT_PROCESS_EXITING, exiting);
     set_count(subject, FACT_PROCESS_FULL_POOLS, full, NULL);
     set_count(subject, FACT_PROCESS_LISTENERS,
               snapshot->listeners ? (int64_t)snapshot->listeners->len : UNKNOWN,

@@ -21,6 +21,7 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_NO_FREE_WORKER] = "no-free-worker",
     [TAG_TASK_HOOK] = "task-hook",
     [TAG_EXIT_HOOKS] = "exit-hooks",
+    [TAG_EXIT_WAIT] = "exit-wait",
     [TAG_FRAGILE_MAP] = "fragile-map",
     [TAG_PLUMBING] = "plumbing",
     [TAG_SLEEP] = "sleep",

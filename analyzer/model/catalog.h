@@ -26,6 +26,7 @@ enum tag {
     TAG_NO_FREE_WORKER,
     TAG_TASK_HOOK,
     TAG_EXIT_HOOKS,
+    TAG_EXIT_WAIT,
     TAG_FRAGILE_MAP,
     TAG_PLUMBING,
     TAG_SLEEP,
@@ -71,6 +72,7 @@ struct thread_entry {
     char *cut;
     enum role role;
     enum pool_size size;
+    double usual_max;
     enum tristate is_pool;
     enum tristate executor_per_thread;
     enum tristate default_name;

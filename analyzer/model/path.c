@@ -72,3 +72,19 @@ struct path *path_parse(const char *text, GError **error)
          text);
     return NULL;
 }
+
+gint64 path_combine(enum path_operator operation, gint64 left, gint64 right)
+{
+    switch (operation) {
+    case PATH_MINUS:
+        return (gint64)((guint64)left - (guint64)right);
+    case PATH_PLUS:
+        return (gint64)((guint64)left + (guint64)right);
+    case PATH_EQUALS:
+        return left == right;
+    case PATH_AT_LEAST:
+        return left >= right;
+    default:
+        return left;
+    }
+}

@@ -26,6 +26,9 @@ struct path {
 };
 
 struct path *path_parse(const char *text, GError **error);
+/** What @operation makes of two numbers; a comparison gives 1 or 0. Sums wrap. */
+gint64 path_combine(enum path_operator operation, gint64 left, gint64 right);
+
 void path_free(struct path *path);
 typedef struct path Path;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Path, path_free)

@@ -1,6 +1,7 @@
 #include "pipeline/readers.h"
 
 #include "pipeline/native_merge.h"
+#include "runtime/cpython/cpython.h"
 #include "runtime/hotspot/hotspot.h"
 #include "runtime/native/native.h"
 
@@ -29,9 +30,11 @@ struct runtime {
     }
 
 ADAPT(hotspot)
+ADAPT(cpython)
 
 static const struct runtime runtimes[] = {
     {hotspot_detect, open_hotspot, sample_hotspot, free_hotspot, true},
+    {cpython_detect, open_cpython, sample_cpython, free_cpython, false},
 };
 
 struct reader {

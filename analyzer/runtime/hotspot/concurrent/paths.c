@@ -56,11 +56,8 @@ static struct value combine(enum path_operator operation, struct value left, str
 {
     if (left.kind != VALUE_NUMBER || right.kind != VALUE_NUMBER)
         return (struct value){0};
-    if (operation == PATH_MINUS)
-        return (struct value){VALUE_NUMBER, left.bits - right.bits};
-    bool holds = operation == PATH_EQUALS ? left.bits == right.bits
-                                          : (int64_t)left.bits >= (int64_t)right.bits;
-    return (struct value){VALUE_NUMBER, holds};
+    return (struct value){
+        VALUE_NUMBER, (uint64_t)path_combine(operation, (int64_t)left.bits, (int64_t)right.bits)};
 }
 
 static struct value evaluate(struct heap *heap, oop object, const struct path *path)

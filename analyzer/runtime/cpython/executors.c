@@ -1,0 +1,163 @@
+/* Finds executors through the variables of their workers' loops, as the catalogue describes. */
+#include <string.h>
+
+#include "runtime/cpython/relations.h"
+
+void python_pool_free(void *pointer)
+{
+    struct python_pool *pool = pointer;
+    g_ptr_array_unref(pool->workers);
+    g_free(pool);
+}
+
+/* Workers outlive an executor that nothing refers to, so a pool is known by its queue if it can be.
+ */
+static struct python_pool *pool_for(struct relations *relations, const struct executor_entry *entry,
+                                    remote_addr object, remote_addr queue)
+{
+    struct objects *objects = relations->objects;
+    if (object ? !is_instance(objects, object, entry->classes) : !queue)
+        return NULL;
+    struct python_pool *pool = g_hash_table_lookup(relations->pool_by_key, as_key(queue ?: object));
+    if (pool)
+        return pool;
+    pool = g_new(struct python_pool, 1);
+    *pool = (struct python_pool){.executor = snapshot_add_executor(relations->reading->snapshot),
+                                 .entry = entry,
+                                 .object = object,
+                                 .queue = queue,
+                                 .workers = g_ptr_array_new()};
+    g_ptr_array_add(relations->pools, pool);
+    g_hash_table_insert(relations->pool_by_key, as_key(queue ?: object), pool);
+    return pool;
+}
+
+static void enlist(struct relations *relations, struct python_thread *worker)
+{
+    struct cpython *python = relations->reading->python;
+    struct objects *objects = relations->objects;
+    for (unsigned at = worker->frames->len; at-- > 0;) {
+        const struct python_frame *loop = frame_at(worker, at);
+        const struct executor_entry *entry =
+            pattern_index_last(python->loops, loop->named->qualified);
+        struct python_pool *pool =
+            !entry ? NULL
+                   : pool_for(relations, entry,
+                              python_path_object(objects, entry->worker.pool, FROM_FRAME(loop)),
+                              python_path_object(objects, entry->worker.queue, FROM_FRAME(loop)));
+        if (!pool)
+            continue;
+        // The one thread of a forked child is inside the task that forked, and will not come back.
+        if (worker->tid == target_pid(python->target)) {
+            pool->forked_by_worker = true;
+            continue;
+        }
+        g_ptr_array_add(pool->workers, worker);
+        worker->loop = at;
+        worker->thread->executor = pool->executor;
+        if (python_path_count(objects, entry->worker.shut_down, FROM_FRAME(loop)) > 0)
+            pool->executor->shut_down = TRI_YES;
+        return;
+    }
+}
+
+/* What the first step of @path would find in a call of @function with @arguments. */
+static remote_addr argument_at(struct objects *objects, remote_addr function, remote_addr arguments,
+                               const struct path *path)
+{
+    if (!path || !path->left.steps || g_strv_length(path->left.steps) != 1)
+        return 0;
+    remote_addr code = word_of(objects, function, objects->layout->function_code);
+    int index = code_variable_index(objects, code, path->left.steps[0]);
+    return index < 0 ? 0 : see_through(objects, item_at(objects, arguments, (uint64_t)index));
+}
+
+/*
+ * A Thread forgets its target when it ends. One that has a target though the kernel no longer has
+ * the thread was copied by a fork.
+ */
+static void consider_lost(struct relations *relations, remote_addr thread)
+{
+    struct cpython *python = relations->reading->python;
+    struct objects *objects = relations->objects;
+    remote_addr function = attribute_get(objects, thread, "_target");
+    const struct frame *target = function_frame(objects, python->names, function);
+    const struct executor_entry *entry =
+        target ? pattern_index_last(python->loops, target->qualified) : NULL;
+    int64_t own_tid = 0;
+    if (!entry || !int_read(objects, attribute_get(objects, thread, "_native_id"), &own_tid))
+        return;
+    int tid = target_host_tid(python->target, (int)own_tid);
+    if (g_hash_table_contains(python->threads, as_key((uint64_t)tid)) ||
+        task_state(python->target, tid) ||
+        attribute_get(glimpse_anew(python), thread, "_target") != function)
+        return;
+    remote_addr arguments = attribute_get(objects, thread, "_args");
+    struct python_pool *pool =
+        pool_for(relations, entry, argument_at(objects, function, arguments, entry->worker.pool),
+                 argument_at(objects, function, arguments, entry->worker.queue));
+    if (!pool)
+        return;
+    char *name = pool->lost++ ? NULL : text_read(objects, attribute_get(objects, thread, "_name"));
+    size_t length = name ? strlen(name) : 0;
+    while (length > 1 && strchr(G_CSET_DIGITS, name[length - 1]))
+        name[--length] = '\0';
+    if (length > 1 && strchr("_-", name[length - 1]))
+        name[length - 1] = '\0';
+    pool->executor->name = pool->executor->name ?: names_take(python->names, name);
+}
+
+/* The threading module keeps a weak reference to every Thread. */
+static void find_lost_workers(struct relations *relations, remote_addr interpreter)
+{
+    struct objects *objects = relations->objects;
+    g_autoptr(GHashTable) live = address_table_new(NULL);
+    FOR_EACH (const struct python_thread, thread, relations->reading->threads)
+        if (thread->tid != target_pid(relations->reading->python->target))
+            g_hash_table_add(live, as_key(thread->object));
+    remote_addr all =
+        dict_get(objects, python_module(objects, interpreter, "threading"), "_dangling");
+    struct items references;
+    items_open(objects, attribute_get(objects, all, "data"), &references);
+    references.left = MIN(references.left, MAX_NAMESPACE_ENTRIES);
+    for (remote_addr reference; (reference = items_next(objects, &references));) {
+        remote_addr thread = see_through(objects, reference);
+        if (!g_hash_table_contains(live, as_key(thread)))
+            consider_lost(relations, thread);
+    }
+}
+
+static void read_settings(struct relations *relations, const struct python_pool *pool)
+{
+    struct objects *objects = relations->objects;
+    struct names *names = relations->reading->python->names;
+    const struct executor_entry *entry = pool->entry;
+    struct executor *executor = pool->executor;
+    struct origin origin = FROM_OBJECT(pool->object);
+    const struct type *type = type_of(objects, pool->object);
+    executor->kind = names_string(names, entry->kind);
+    executor->type = type ? names_string(names, type->name) : executor->kind;
+    executor->growth = entry->growth;
+    executor->role = entry->role;
+    executor->core = python_path_count(objects, entry->core, origin);
+    executor->max = python_path_count(objects, entry->max, origin);
+    if (!pool->object || (!entry->max && entry->growth == GROWTH_FIXED))
+        executor->core = executor->max = pool->workers->len + pool->lost;
+    // It counts the lost workers against its maximum, and so never replaces them.
+    if (pool->workers->len > 0 && executor->max != UNKNOWN && pool->lost > 0)
+        executor->core = executor->max = MAX(executor->max - pool->lost, pool->workers->len);
+    executor->workers_gone = pool->workers->len == 0;
+    int64_t shut_down = python_path_count(objects, entry->shut_down, origin);
+    if (executor->shut_down != TRI_YES && (shut_down != UNKNOWN || !pool->object))
+        executor->shut_down = tristate_of(shut_down > 0);
+}
+
+void python_find_executors(struct relations *relations)
+{
+    FOR_EACH (struct python_thread, thread, relations->reading->threads)
+        enlist(relations, thread);
+    FOR_EACH_VALUE (const remote_addr, interpreter, relations->reading->interpreters)
+        find_lost_workers(relations, *interpreter);
+    FOR_EACH (const struct python_pool, pool, relations->pools)
+        read_settings(relations, pool);
+}

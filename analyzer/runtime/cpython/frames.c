@@ -1,0 +1,346 @@
+#include "runtime/cpython/frames.h"
+
+#include <string.h>
+
+#include "base/each.h"
+#include "runtime/cpython/containers.h"
+#include "runtime/cpython/limits.h"
+#include "runtime/cpython/tables.h"
+
+enum {
+    INSTRUCTION_BYTES = 2,
+    /* From 3.14 a frame's references carry flags in their low bits; both set make a number. */
+    REFERENCE_FLAGS = 3,
+};
+
+/* The pointers from co_filename to the line table, which no two live code objects share. */
+struct identity {
+    uint64_t words[4];
+};
+
+struct code {
+    struct identity identity;
+    unsigned checked_at;
+    const struct frame *head; /* without a line; NULL until it is read */
+    int first_line;
+    int64_t first_traceable;
+    int64_t size;
+    GBytes *lines;
+    GHashTable *frames; /* by offset */
+};
+
+struct codes {
+    struct target *target;
+    struct names *names;
+    GHashTable *by_address;
+    unsigned checks;
+    GArray *requests;
+    GArray *identities;
+};
+
+static remote_addr untagged(uint64_t reference)
+{
+    return (reference & REFERENCE_FLAGS) == REFERENCE_FLAGS
+               ? 0
+               : reference & ~(uint64_t)REFERENCE_FLAGS;
+}
+
+/* From 3.12 each call of the interpreter links in a frame that lies on its own C stack. */
+static bool is_shim(struct objects *objects, remote_addr frame)
+{
+    const struct layout *layout = objects->layout;
+    return layout->owner_shim != ABSENT &&
+           byte_of(objects, frame, layout->frame_owner) >= layout->owner_shim;
+}
+
+static bool is_generator(struct objects *objects, remote_addr frame)
+{
+    return byte_of(objects, frame, objects->layout->frame_owner) ==
+           objects->layout->owner_generator;
+}
+
+/* A frame that has returned or yielded loses its caller, and so looks like the outermost. */
+static bool could_be_outermost(struct objects *objects, remote_addr frame)
+{
+    const struct layout *layout = objects->layout;
+    if (layout->frame_state != ABSENT)
+        return byte_of(objects, frame, layout->frame_state) == layout->frame_executing;
+    return layout->owner_shim != ABSENT ? is_shim(objects, frame) : !is_generator(objects, frame);
+}
+
+static uint64_t position_of(struct objects *objects, remote_addr frame)
+{
+    const struct layout *layout = objects->layout;
+    return layout->frame_position != ABSENT
+               ? (uint64_t)int_of(objects, frame, layout->frame_position)
+               : word_of(objects, frame, layout->frame_instruction);
+}
+
+enum walk_end frames_walk(struct objects *objects, remote_addr state, GArray *frames)
+{
+    const struct layout *layout = objects->layout;
+    unsigned faults = memory_faults(objects->memory);
+    remote_addr cframe =
+        layout->thread_cframe != ABSENT ? word_of(objects, state, layout->thread_cframe) : 0;
+    remote_addr at = layout->thread_frame != ABSENT
+                         ? word_of(objects, state, layout->thread_frame)
+                         : word_of(objects, cframe, layout->cframe_frame);
+    remote_addr last = 0;
+    remote_addr landmark = 0;
+    unsigned unplaced = frames->len;
+    for (unsigned step = 1; at; step++) {
+        if (at % WORD || at == landmark || memory_faults(objects->memory) != faults)
+            return WALK_BROKEN;
+        if (step > MAX_PYTHON_FRAMES)
+            return WALK_CUT;
+        landmark = step & (step - 1) ? landmark : at;
+        if (is_shim(objects, at)) {
+            for (; unplaced < frames->len; unplaced++)
+                g_array_index(frames, struct python_frame, unplaced).stack_address = at;
+        } else {
+            struct python_frame frame = {
+                .address = at,
+                .code = untagged(word_of(objects, at, layout->frame_code)),
+                .position = position_of(objects, at),
+                .stack_address = cframe,
+            };
+            g_array_append_val(frames, frame);
+        }
+        if (layout->cframe_previous != ABSENT &&
+            (layout->frame_is_entry == ABSENT || byte_of(objects, at, layout->frame_is_entry)))
+            cframe = word_of(objects, cframe, layout->cframe_previous);
+        last = at;
+        at = word_of(objects, at, layout->frame_previous);
+    }
+    if (memory_faults(objects->memory) != faults)
+        return WALK_BROKEN;
+    return !last || could_be_outermost(objects, last) ? WALK_WHOLE : WALK_DOUBTFUL;
+}
+
+static void code_free(void *pointer)
+{
+    struct code *code = pointer;
+    g_bytes_unref(code->lines);
+    g_hash_table_unref(code->frames);
+    g_free(code);
+}
+
+struct codes *codes_new(struct target *target, struct names *names)
+{
+    struct codes *codes = g_new(struct codes, 1);
+    *codes = (struct codes){target,
+                            names,
+                            address_table_new(code_free),
+                            0,
+                            ARRAY_OF(struct read_request),
+                            ARRAY_OF(struct identity)};
+    return codes;
+}
+
+void codes_free(struct codes *codes)
+{
+    if (!codes)
+        return;
+    g_hash_table_unref(codes->by_address);
+    g_array_unref(codes->requests);
+    g_array_unref(codes->identities);
+    g_free(codes);
+}
+
+void codes_forget(struct codes *codes)
+{
+    g_hash_table_remove_all(codes->by_address);
+}
+
+static size_t identity_bytes(const struct layout *layout)
+{
+    return MIN((size_t)(layout->code_lines + WORD - layout->code_file), sizeof(struct identity));
+}
+
+/* Drops each known code object of @frames whose address now holds another. */
+static void check_codes(struct codes *codes, const struct layout *layout, const GArray *frames)
+{
+    codes->checks++;
+    g_array_set_size(codes->requests, 0);
+    g_array_set_size(codes->identities, frames->len);
+    FOR_EACH_VALUE (const struct python_frame, frame, frames) {
+        struct code *code = g_hash_table_lookup(codes->by_address, as_key(frame->code));
+        if (!code || code->checked_at == codes->checks)
+            continue;
+        code->checked_at = codes->checks;
+        struct read_request request = {
+            field_at(frame->code, layout->code_file),
+            &g_array_index(codes->identities, struct identity, codes->requests->len),
+            identity_bytes(layout), false};
+        g_array_append_val(codes->requests, request);
+    }
+    target_read_batch(codes->target, (void *)codes->requests->data, codes->requests->len);
+    FOR_EACH_VALUE (const struct read_request, request, codes->requests) {
+        gpointer key = as_key(field_at(request->address, -layout->code_file));
+        const struct code *code = g_hash_table_lookup(codes->by_address, key);
+        if (!request->done || memcmp(request->buffer, &code->identity, request->length) != 0)
+            g_hash_table_remove(codes->by_address, key);
+    }
+}
+
+static GBytes *read_table(struct objects *objects, remote_addr bytes)
+{
+    struct characters characters;
+    if (!characters_find(objects, bytes, &characters) || characters.count > MAX_CODE_TABLE_BYTES)
+        return NULL;
+    g_autofree void *data = g_malloc(characters.count);
+    return memory_read(objects->memory, characters.data, data, characters.count)
+               ? g_bytes_new_take(g_steal_pointer(&data), characters.count)
+               : NULL;
+}
+
+static const struct frame *code_frame(struct objects *objects, struct names *names,
+                                      remote_addr code)
+{
+    const struct layout *layout = objects->layout;
+    if (shape_of(objects, code) != SHAPE_CODE)
+        return NULL;
+    g_autofree char *name = text_read(objects, word_of(objects, code, layout->code_name));
+    g_autofree char *file = text_read(objects, word_of(objects, code, layout->code_file));
+    return name && file ? names_frame(names, names_string(names, name), names_string(names, file),
+                                      LINE_UNKNOWN)
+                        : NULL;
+}
+
+const struct frame *function_frame(struct objects *objects, struct names *names,
+                                   remote_addr function)
+{
+    return shape_of(objects, function) == SHAPE_FUNCTION
+               ? code_frame(objects, names,
+                            word_of(objects, function, objects->layout->function_code))
+               : NULL;
+}
+
+static struct code *code_at(struct codes *codes, struct objects *objects, remote_addr address)
+{
+    const struct layout *layout = objects->layout;
+    struct code *code = g_hash_table_lookup(codes->by_address, as_key(address));
+    const struct frame *head = code ? NULL : code_frame(objects, codes->names, address);
+    if (!head)
+        return code;
+    code = g_new0(struct code, 1);
+    code->head = head;
+    code->first_line = int_of(objects, address, layout->code_first_line);
+    code->lines = read_table(objects, word_of(objects, address, layout->code_lines));
+    code->frames = address_table_new(NULL);
+    code->size = INT_MAX;
+    if (layout->code_instructions != ABSENT) {
+        code->size = (int64_t)int_of(objects, address, layout->object_length) * INSTRUCTION_BYTES;
+        code->first_traceable =
+            (int64_t)int_of(objects, address, layout->code_first_traceable) * INSTRUCTION_BYTES;
+    }
+    memory_read(objects->memory, field_at(address, layout->code_file), &code->identity,
+                identity_bytes(layout));
+    g_hash_table_insert(codes->by_address, as_key(address), code);
+    return code;
+}
+
+static int64_t offset_of(struct objects *objects, const struct python_frame *frame)
+{
+    const struct layout *layout = objects->layout;
+    if (layout->frame_position != ABSENT)
+        return (int64_t)frame->position * layout->frame_position_bytes;
+    remote_addr start = field_at(frame->code, layout->code_instructions);
+    // Without the GIL each thread runs a copy of the instructions.
+    uint64_t copy = layout->frame_copy != ABSENT
+                        ? (uint32_t)int_of(objects, frame->address, layout->frame_copy)
+                        : 0;
+    if (copy)
+        start = word_of(objects, word_of(objects, frame->code, layout->code_copies) + copy * WORD,
+                        layout->code_copy_entries);
+    return (int64_t)(frame->position - start);
+}
+
+static bool name_frame(struct codes *codes, struct objects *objects, struct python_frame *frame)
+{
+    const struct layout *layout = objects->layout;
+    const struct code *code = code_at(codes, objects, frame->code);
+    int64_t offset = code ? offset_of(objects, frame) : 0;
+    if (!code || offset < -INSTRUCTION_BYTES || offset >= MIN(code->size, INT_MAX))
+        return false;
+    frame->offset = (int)offset;
+    if (layout->frame_owner != ABSENT && offset < code->first_traceable &&
+        !is_generator(objects, frame->address))
+        return true;
+    frame->named = g_hash_table_lookup(code->frames, as_key((uint64_t)offset));
+    if (!frame->named) {
+        int line = code->lines
+                       ? table_line(code->lines, layout->minor, code->first_line, frame->offset)
+                       : LINE_UNKNOWN;
+        frame->named = names_frame(codes->names, code->head->function, code->head->file, line);
+        g_hash_table_insert(code->frames, as_key((uint64_t)offset), (gpointer)frame->named);
+    }
+    return true;
+}
+
+unsigned frames_name(struct codes *codes, struct objects *objects, GArray *frames)
+{
+    if (g_hash_table_size(codes->by_address) > MAX_TABLE_ENTRIES)
+        codes_forget(codes);
+    check_codes(codes, objects->layout, frames);
+    unsigned left = frames->len;
+    while (left > 0 &&
+           name_frame(codes, objects, &g_array_index(frames, struct python_frame, left - 1)))
+        left--;
+    return left;
+}
+
+int code_variable_index(struct objects *objects, remote_addr code, const char *name)
+{
+    struct items names;
+    items_open(objects, word_of(objects, code, objects->layout->code_variables), &names);
+    remote_addr known = 0;
+    for (int index = 0; index < MAX_TABLE_ENTRIES && (known = items_next(objects, &names)); index++)
+        if (text_equals(objects, known, name))
+            return index;
+    return -1;
+}
+
+remote_addr frame_variable(struct objects *objects, const struct python_frame *frame,
+                           const char *name)
+{
+    const struct layout *layout = objects->layout;
+    int index = code_variable_index(objects, frame->code, name);
+    return index >= 0
+               ? untagged(word_of(objects, frame->address, layout->frame_slots + index * WORD))
+               : dict_get(objects, word_of(objects, frame->address, layout->frame_globals), name);
+}
+
+static uint64_t kept_depth(struct objects *objects, const struct python_frame *frame)
+{
+    const struct layout *layout = objects->layout;
+    if (layout->code_handlers == ABSENT) {
+        int blocks = byte_of(objects, frame->address, layout->frame_block_count);
+        int last = layout->frame_block_level + (blocks - 1) * layout->frame_block_size;
+        return blocks ? (uint32_t)int_of(objects, frame->address, last) : 0;
+    }
+    g_autoptr(GBytes) table =
+        read_table(objects, word_of(objects, frame->code, layout->code_handlers));
+    return table ? table_handler_depth(table, frame->offset) : 0;
+}
+
+struct frame_slots frame_slots(struct objects *objects, const struct python_frame *frame)
+{
+    const struct layout *layout = objects->layout;
+    remote_addr first = field_at(frame->address, layout->frame_slots);
+    uint64_t variables =
+        layout->frame_stack != ABSENT
+            ? (word_of(objects, frame->address, layout->frame_stack) - first) / WORD
+            : (uint64_t)length_of(objects, word_of(objects, frame->code, layout->code_variables));
+    uint64_t depth = (uint32_t)int_of(objects, frame->code, layout->code_stack_size);
+    if (variables > MAX_TABLE_ENTRIES || depth > MAX_TABLE_ENTRIES)
+        return (struct frame_slots){0};
+    uint64_t kept = kept_depth(objects, frame);
+    return (struct frame_slots){first, (unsigned)(variables + depth), (unsigned)variables,
+                                (unsigned)(variables + MIN(kept, depth))};
+}
+
+remote_addr frame_slot(struct objects *objects, const struct frame_slots *slots, unsigned index)
+{
+    return untagged(memory_word(objects->memory, slots->first + (uint64_t)index * WORD));
+}

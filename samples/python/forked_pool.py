@@ -1,0 +1,44 @@
+"""A child submits to the pool that it inherited through fork, whose workers stayed in the parent.
+
+It prints the child's pid after "ready". The healthy twin's child makes a pool of its own. In
+healthy-backlog a worker forks while tasks are queued, which are then the parent's to run.
+"""
+
+import os
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
+import sample
+
+warnings.simplefilter("ignore", DeprecationWarning)
+uploads = ThreadPoolExecutor(1, thread_name_prefix="upload")
+
+
+def store_upload() -> None:
+    pass
+
+
+def serve_in_child(pool: ThreadPoolExecutor) -> None:
+    if sample.MODE != "healthy-backlog":
+        upload = pool.submit(store_upload)
+        sample.start("request", upload.result)
+        sample.until(lambda: upload.done() or sample.threads_in("result"))
+    sample.ready(os.getpid())
+
+
+def fork_child() -> None:
+    if os.fork() == 0:
+        serve_in_child(ThreadPoolExecutor(1, "child-upload") if sample.HEALTHY else uploads)
+    os.wait()
+
+
+if sample.MODE == "healthy-backlog":
+    queued = threading.Event()
+    uploads.submit(queued.wait)
+    uploads.submit(fork_child)
+    uploads.submit(store_upload)
+    queued.set()
+else:
+    uploads.submit(store_upload).result()
+    fork_child()

@@ -1,0 +1,28 @@
+"""Tasks arrive faster than the workers finish them.
+
+In gil the tasks compute, so that the workers only take turns at the GIL. The healthy twin keeps up,
+and healthy-batch drains a backlog to which nothing is added.
+"""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import sample
+
+thumbnails = ThreadPoolExecutor(4, thread_name_prefix="thumbnail")
+
+
+def make_thumbnail() -> None:
+    if sample.MODE == "gil":
+        sum(pixel * pixel for pixel in range(1_000_000))
+    else:
+        time.sleep(0.2)
+
+
+if sample.MODE == "healthy-batch":
+    for _ in range(2000):
+        thumbnails.submit(make_thumbnail)
+else:
+    sample.every(0.2 if sample.HEALTHY else 0.005, lambda: thumbnails.submit(make_thumbnail))
+sample.until(lambda: sample.HEALTHY or thumbnails._work_queue.qsize() > 20)
+sample.ready()
