@@ -1,6 +1,7 @@
 #include "analysis/sizing.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analysis/sizing_notes.h"
 #include "analysis/workload.h"
@@ -166,8 +167,8 @@ static void fill_in(GString *code, const char *placeholder, double number)
     g_string_replace(code, placeholder, g_ascii_formatd(text, sizeof text, "%.0f", number), 0);
 }
 
-static const char *code_for(struct arena *arena, const struct catalog *catalog,
-                            const struct sizing *sizing, const char *runtime)
+static void write_code(struct arena *arena, const struct catalog *catalog, struct sizing *sizing,
+                       const char *runtime)
 {
     const char *kind =
         sizing->pool ? subject_text(sizing->pool->subject, FACT_POOL_KIND) : "threads";
@@ -178,12 +179,17 @@ static const char *code_for(struct arena *arena, const struct catalog *catalog,
             (!entry->policy || entry->policy == sizing->policy))
             found = entry;
     if (!found)
-        return NULL;
+        return;
+    // Some kinds of pool have a queue that cannot be bounded, and so never turn a task away.
+    if (!strstr(found->code, "{queue}")) {
+        sizing->queue = NAN;
+        sizing->policy = POLICY_UNKNOWN;
+    }
     GString *code = g_string_new(found->code);
     fill_in(code, "{threads}", sizing->threads);
     fill_in(code, "{permits}", sizing->permits);
     fill_in(code, "{queue}", isnan(sizing->queue) ? sizing->threads : sizing->queue);
-    return arena_take(arena, code);
+    sizing->code = arena_take(arena, code);
 }
 
 struct sizing *sizing_advise(struct arena *arena, const struct catalog *catalog,
@@ -211,8 +217,7 @@ struct sizing *sizing_advise(struct arena *arena, const struct catalog *catalog,
         sizing->refusal = "neither its demand nor its cores are known; give --cores or --rate";
         return sizing;
     }
-    sizing->code =
-        code_for(arena, catalog, sizing, diagnosis ? diagnosis->snapshot->runtime : "hotspot");
+    write_code(arena, catalog, sizing, diagnosis ? diagnosis->snapshot->runtime : "hotspot");
     sizing->notes = sizing_notes(arena, sizing, &load);
     return sizing;
 }

@@ -97,7 +97,7 @@ GPtrArray *sizing_notes(struct arena *arena, const struct sizing *sizing,
              "A task is taken to be worth running after %g s in the queue. Give --budget "
              "for your own limit.",
              figures_get(&sizing->figures, FIGURE_BUDGET_S));
-    else if (isnan(sizing->queue) && !isnan(sizing->threads) && sizing->code)
+    else if (isnan(sizing->queue) && sizing->policy != POLICY_UNKNOWN && sizing->code)
         note(&notes, "For want of a rate, the queue in the code has one place for each thread.");
     return notes.list;
 }

@@ -51,6 +51,12 @@ static const char *lack_of_tasks(struct arena *arena, const struct diagnosis *di
         return arena_printf(arena, "%s; give a live process or a recording", busy.text);
     if (!(done > 0) && busy.number < LEAST_BUSY_THREADS)
         return "it was idle; measure it under load, or give --compute, --wait and --rate";
+    if (done == 0)
+        return arena_printf(
+            arena,
+            "no completions in %.0f s; `poolscope check` shows what its workers do, "
+            "and slow tasks need a longer --window",
+            seconds);
     if (done < LEAST_COMPLETIONS)
         return arena_printf(arena,
                             "too few completions: %.0f in %.0f s, and %d are needed; try a longer "

@@ -1,6 +1,9 @@
 #include "monitor/alerts.h"
 
+#include <string.h>
+
 #include "base/clock.h"
+#include "base/text.h"
 
 /* A finding ends when it has been gone for both of these. */
 #define QUIET_NS (5 * NS_PER_S)
@@ -134,6 +137,27 @@ static void renew(struct alerts *alerts, struct alert *alert, const struct episo
     alert->worst = MAX(alert->worst, episode->finding->severity);
 }
 
+static bool share_a_pool(const struct finding *one, const struct finding *other)
+{
+    FOR_EACH (const struct pool, pool, one->pools)
+        FOR_EACH (const struct pool, match, other->pools)
+            if (strcmp(pool->name, match->name) == 0)
+                return true;
+    return false;
+}
+
+/* A finding that has just gone still explains what it caused, such as a backlog that is only now
+ * starting to drain. @fading holds those findings. */
+static bool is_aftermath(const struct finding *finding, const GPtrArray *fading)
+{
+    const char *const *causes = (const char *const *)finding->rule->unless;
+    FOR_EACH (const struct finding, cause, fading)
+        if (causes && text_index(cause->rule->id, causes) >= 0 &&
+            (cause->subject->scope == SCOPE_PROCESS || share_a_pool(finding, cause)))
+            return true;
+    return false;
+}
+
 static void end(struct alerts *alerts, struct alert *alert, const char *reason)
 {
     tell(alerts, alert, EVENT_END, reason);
@@ -158,13 +182,19 @@ void alerts_update(struct alerts *alerts, const struct verdict *verdict, int64_t
     // A sample that shows little or no change says nothing against a finding.
     const struct snapshot *snapshot = verdict->diagnosis->snapshot;
     bool telling = !snapshot->incomplete && !snapshot->halted;
-    FOR_EACH (struct alert, alert, alerts->all)
-        if (telling && is_open(alert) && !g_hash_table_contains(taken, alert) &&
-            ++alert->missed >= QUIET_SAMPLES && now_ns - alert->seen_ns >= alert->quiet_ns)
+    g_autoptr(GPtrArray) fading = g_ptr_array_new();
+    FOR_EACH (struct alert, alert, alerts->all) {
+        if (!telling || !is_open(alert) || g_hash_table_contains(taken, alert))
+            continue;
+        if (++alert->missed >= QUIET_SAMPLES && now_ns - alert->seen_ns >= alert->quiet_ns)
             end(alerts, alert, "cleared");
+        else if (alert->episode.finding->severity > SEVERITY_INFO)
+            g_ptr_array_add(fading, (gpointer)alert->episode.finding);
+    }
     for (guint i = 0; i < verdict->episodes->len; i++) {
         const struct episode *episode = &g_array_index(verdict->episodes, struct episode, i);
-        if (episode->ended)
+        bool goes_on = paired[i] && is_open(paired[i]);
+        if (episode->ended || (!goes_on && is_aftermath(episode->finding, fading)))
             continue;
         if (!paired[i])
             g_ptr_array_add(alerts->all, paired[i] = g_new0(struct alert, 1));

@@ -29,9 +29,10 @@ static size_t hash_length(const char *word)
 void label_append_stable(GString *out, const char *name, bool server)
 {
     for (const char *at = name; *at && g_utf8_pointer_to_offset(name, at) < MAX_LABEL_CHARS;) {
-        size_t hash = at == name || !g_ascii_isalnum(at[-1]) ? hash_length(at) : 0;
+        bool starts_word = at == name || !g_ascii_isalnum(at[-1]);
+        size_t hash = starts_word ? hash_length(at) : 0;
         size_t digits = strspn(at, G_CSET_DIGITS);
-        bool port = server && g_ascii_strtoull(at, NULL, 10) < FIRST_EPHEMERAL_PORT;
+        bool port = server && starts_word && g_ascii_strtoull(at, NULL, 10) < FIRST_EPHEMERAL_PORT;
         size_t length = hash ?: digits ?: (size_t)(g_utf8_next_char(at) - at);
         if (hash || (digits > LONGEST_ORDINAL && !port))
             g_string_append_c(out, 'N');

@@ -177,10 +177,11 @@ static void append_advice(GString *out, const struct sizing *sizing)
         if (!isnan(sizing->queue))
             say(row(out, "Queue"), "#/s x @ = # tasks", figure(sizing, FIGURE_RATE),
                 figure(sizing, FIGURE_BUDGET_S), sizing->queue);
-        g_string_append(row(out, "When full"),
-                        sizing->policy == POLICY_ABORT
-                            ? "reject the task, so that its caller fails fast"
-                            : "let the caller run the task, which slows the source down");
+        if (sizing->policy != POLICY_UNKNOWN)
+            g_string_append(row(out, "When full"),
+                            sizing->policy == POLICY_ABORT
+                                ? "reject the task, so that its caller fails fast"
+                                : "let the caller run the task, which slows the source down");
     }
     g_string_append_c(out, '\n');
     g_auto(GStrv) lines = g_strsplit(sizing->code ?: "", "\n", -1);

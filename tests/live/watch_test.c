@@ -48,6 +48,7 @@ static void a_finding_starts_ends_and_leaves_its_evidence(void **state G_GNUC_UN
     kill(watch->pid, SIGTERM);
     assert_status(run_finish(watch), 0);
     assert_false(file_has(metrics, "pool-starved"));
+    assert_lacks(watch->out, "pool-saturated");
 
     json_t *events = events_of(watch, "pool-starved");
     assert_int_equal(json_array_size(events), 2);
@@ -71,6 +72,36 @@ static void it_ends_with_its_process(void **state G_GNUC_UNUSED)
     assert_status(run_finish(watch), 0);
     assert_contains(watch->out, "critical deadlock: the process exited");
     assert_true(file_has(metrics, "poolscope_up{program=\"LockCycle\",replica=\"0\"} 0\n"));
+}
+
+/* In a pid namespace, so that --all meets only this test's processes. */
+#define ISOLATED "unshare --map-root-user --pid --fork --mount-proc --kill-child"
+
+static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
+{
+    static const char script[] =
+        "poolscope=$1 jdk=$2 classes=$3 log=$4 metrics=$5\n"
+        "$poolscope watch --all --interval 100ms --prometheus $metrics -o $log &\n"
+        "for life in 1 2; do\n"
+        "    sleep 600 | $jdk/bin/java -XX:+PerfDisableSharedMem -cp $classes LockCycle sick &\n"
+        "    until grep -s '^poolscope_finding{.*deadlock' $metrics; do sleep 0.05; done\n"
+        "    kill -KILL $!\n"
+        "    while grep -q LockCycle $metrics; do sleep 0.05; done\n"
+        "done\n"
+        "cut -d' ' -f2- $log | grep deadlock | cut -c1-5\n";
+    g_autoptr(Run) allowed = run_command(ISOLATED " true");
+    if (allowed->status != 0)
+        skip_because("no pid namespace can be made here: %s", allowed->err);
+    const struct jdk *jdk = jdk_at_least(8);
+    g_autoptr(Run) classes =
+        run_command("%s/tests/support/classpath %s LockCycle %s", SOURCE_DIR, jdk->home, BUILD_DIR);
+    g_autoptr(Run) run = run_command(
+        ISOLATED " sh %s %s %s %s %s %s", scratch_file("restart.sh", script, -1), POOLSCOPE,
+        jdk->home, g_strchomp(classes->out), scratch_path("all.log"), scratch_path("all.prom"));
+    assert_status(run, 0);
+    assert_contains(run->out, "START\nEND  \nSTART\nEND  \n");
+    assert_contains(run->out, "{program=\"LockCycle\",replica=\"0\",");
+    assert_lacks(run->out, "replica=\"1\"");
 }
 
 static void a_capture_survives_a_kill_and_keeps_its_limit(void **state G_GNUC_UNUSED)
@@ -137,6 +168,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         live_test(a_finding_starts_ends_and_leaves_its_evidence),
         live_test(it_ends_with_its_process),
+        live_test(all_follows_a_process_through_a_restart),
         live_test(a_capture_survives_a_kill_and_keeps_its_limit),
         live_test(a_log_that_cannot_be_written_ends_it),
         live_test(bad_usage_is_refused_at_once),
