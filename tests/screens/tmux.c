@@ -1,0 +1,120 @@
+#include "screens/tmux.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SCREEN_DEADLINE_NS (30 * NS_PER_S)
+
+enum {
+    POLL_US = 10000,
+    SETTLE_US = 1500000,
+};
+
+static char *socket_option;
+
+static const char *tmux(const char *format, ...) G_GNUC_PRINTF(1, 2);
+static const char *tmux(const char *format, ...)
+{
+    static char *output;
+    g_autofree char *arguments = NULL;
+    FORMAT_ARGUMENTS(arguments, format);
+    g_autoptr(Run) run = run_command("tmux -u -N %s %s", socket_option, arguments);
+    assert_status(run, 0);
+    g_free(output);
+    return output = g_steal_pointer(&run->out);
+}
+
+static bool server_answers(void)
+{
+    g_autoptr(Run) run = run_command("tmux -N %s list-sessions", socket_option);
+    return run->status == 0;
+}
+
+void tmux_open(int width, int height)
+{
+    static unsigned servers;
+    require_command("tmux");
+    g_free(socket_option);
+    socket_option = g_strdup_printf("-S '%s%u'", scratch_path("tmux"), ++servers);
+    // In the foreground the server dies with the test, and hangs up on what runs in it.
+    program_spawn("tmux -u -D -f /dev/null %s", socket_option);
+    wait_until(server_answers());
+    tmux("new-session -d -x %d -y %d -c '%s' env -i TERM=tmux-256color LANG=C.UTF-8 PS1=ready: "
+         "'PATH=%s:%s' sh -i", width, height, scratch_directory("."), BUILD_DIR, g_getenv("PATH"));
+    await_text("ready:");
+}
+
+void tmux_run(const char *format, ...)
+{
+    g_autofree char *line = NULL;
+    FORMAT_ARGUMENTS(line, format);
+    g_autofree char *quoted = g_shell_quote(line);
+    tmux("send-keys %s Enter", quoted);
+}
+
+void tmux_keys(const char *keys)
+{
+    tmux("send-keys -- %s", keys);
+}
+
+void tmux_mouse(int button, int x, int y)
+{
+    // tmux knows which of the two encodings the program has asked for.
+    if (g_str_equal(tmux_show("#{mouse_sgr_flag}"), "1")) {
+        tmux("send-keys -l '\033[<%d;%d;%dM'", button, x + 1, y + 1);
+        if (button == 0)
+            tmux("send-keys -l '\033[<0;%d;%dm'", x + 1, y + 1);
+        return;
+    }
+    tmux("send-keys -H 1b 5b 4d %x %x %x", 32 + button, 33 + x, 33 + y);
+    if (button == 0)
+        tmux("send-keys -H 1b 5b 4d 23 %x %x", 33 + x, 33 + y);
+}
+
+void tmux_resize(int width, int height)
+{
+    tmux("resize-window -x %d -y %d", width, height);
+}
+
+const char *tmux_screen(void)
+{
+    return tmux("capture-pane -p");
+}
+
+const char *tmux_screen_with_colours(void)
+{
+    return tmux("capture-pane -p -e");
+}
+
+const char *tmux_show(const char *format)
+{
+    return g_strchomp((char *)tmux("display-message -p '%s'", format));
+}
+
+const char *tmux_await(const char *text, bool wanted, const char *file, int line)
+{
+    for (int64_t began_ns = clock_now_ns();; g_usleep(POLL_US)) {
+        const char *screen = tmux_screen();
+        if ((strstr(screen, text) != NULL) == wanted)
+            return screen;
+        if (clock_now_ns() - began_ns > SCREEN_DEADLINE_NS)
+            test_fail(file, line, "the screen %s \"%s\":\n%s", wanted ? "lacks" : "still has", text, screen);
+    }
+}
+
+void tmux_await_saved(const char *name, const char *file, int line)
+{
+    g_autofree char *path = g_strdup_printf("%s/tests/screens/saved/%s.txt", SOURCE_DIR, name);
+    g_autofree char *saved = NULL;
+    if (g_getenv("SAVE_SCREENS")) {
+        g_usleep(SETTLE_US);
+        assert_true(g_file_set_contents(path, tmux_screen(), -1, NULL));
+    }
+    assert_true(g_file_get_contents(path, &saved, NULL, NULL));
+    for (int64_t began_ns = clock_now_ns(); !g_str_equal(tmux_screen(), saved); g_usleep(POLL_US)) {
+        if (clock_now_ns() - began_ns < SCREEN_DEADLINE_NS)
+            continue;
+        g_autoptr(Run) difference = run_command("diff -u '%s' '%s'", path, scratch_file("screen.txt", tmux_screen(), -1));
+        test_fail(file, line, "the screen differs; if it should, run again with SAVE_SCREENS=1:\n%s", difference->out);
+    }
+}
