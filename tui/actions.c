@@ -80,6 +80,7 @@ void action_pause(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
 static void go_to(struct dashboard *dashboard, struct entry *entry, int direction)
 {
     struct history *history = dashboard->feed->history;
+    dashboard_place(dashboard)->moved = true;
     if (entry)
         history->shown = entry;
     else

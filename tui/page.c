@@ -6,7 +6,7 @@
 #include "tui/match.h"
 
 enum {
-    NARROWEST_TEXT = 16,
+    NARROWEST_TEXT = 8,
 };
 
 void page_build(struct page *page)
@@ -106,20 +106,27 @@ static const char *line_end(const char *text, int width)
     return text + strlen(text);
 }
 
+void page_flow(struct page *page, struct line *line, int indent, enum style style, const char *text)
+{
+    struct link link = page_row(page, page_length(page) - 1)->link;
+    g_autofree char *safe = text_sanitise(text, strlen(text));
+    for (const char *at = safe;;) {
+        const char *end = line_end(at, MAX(page->width - line->width, NARROWEST_TEXT));
+        line_printf(line, style, "%.*s", (int)(end - at), at);
+        at = end + strspn(end, " ");
+        if (!*at)
+            return;
+        line = page_line(page, link);
+        line_pad(line, STYLE_PLAIN, indent);
+    }
+}
+
 void page_text(struct page *page, struct link link, enum style lead_style, const char *lead,
                enum style style, const char *text)
 {
-    g_autofree char *safe = text_sanitise(text, strlen(text));
-    int indent = (int)text_width(lead);
-    const char *at = safe;
-    do {
-        const char *end = line_end(at, MAX(page->width - indent, NARROWEST_TEXT));
-        struct line *line = page_line(page, link);
-        line_add(line, lead_style, at == safe ? lead : "");
-        line_pad(line, STYLE_PLAIN, indent);
-        line_printf(line, style, "%.*s", (int)(end - at), at);
-        at = end + strspn(end, " ");
-    } while (*at);
+    struct line *line = page_line(page, link);
+    line_add(line, lead_style, lead);
+    page_flow(page, line, line->width, style, text);
 }
 
 void page_note(struct page *page, const char *format, ...)

@@ -104,6 +104,9 @@ void page_gap(struct page *page);
 void page_section(struct page *page, uint64_t key);
 /** Starts a section under a heading. */
 void page_heading(struct page *page, const char *heading);
+/** Writes @text on @line, the last one added, and wraps it to further rows with @indent. */
+void page_flow(struct page *page, struct line *line, int indent, enum style style,
+               const char *text);
 /** Adds @text after @lead, wrapped to the page and indented as far as the lead is wide. */
 void page_text(struct page *page, struct link link, enum style lead_style, const char *lead,
                enum style style, const char *text);

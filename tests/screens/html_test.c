@@ -18,12 +18,14 @@ static json_t *inspect(const char *source, int status)
     assert_lacks(check->out, "url(");
     scratch_file("report.html", check->out, -1);
     g_autofree char *inspector = NULL;
-    assert_true(g_file_get_contents(SOURCE_DIR "/tests/screens/inspect.html", &inspector, NULL, NULL));
+    assert_true(
+        g_file_get_contents(SOURCE_DIR "/tests/screens/inspect.html", &inspector, NULL, NULL));
     g_autoptr(Run) browser = run_command(
         "chromium --headless %s --disable-gpu --disable-quic --no-first-run --disable-sync "
         "--disable-background-networking --disable-component-update --allow-file-access-from-files "
         "'--host-resolver-rules=MAP * ~NOTFOUND' '--user-data-dir=%s' --dump-dom 'file://%s'",
-        geteuid() == 0 ? "--no-sandbox" : "", scratch_path("profile"), scratch_file("inspect.html", inspector, -1));
+        geteuid() == 0 ? "--no-sandbox" : "", scratch_path("profile"),
+        scratch_file("inspect.html", inspector, -1));
     assert_status(browser, 0);
     assert_contains(browser->out, "<title>e");
     char *encoded = strstr(browser->out, "<title>") + strlen("<title>");
@@ -49,7 +51,8 @@ static void the_page_has_every_part(G_GNUC_UNUSED void **state)
     assert_int_equal(json_integer_at(found, "arrows"), 2);
     assert_int_equal(json_integer_at(found, "charts"), 9);
     assert_int_equal(json_integer_at(found, "flames"), 3);
-    assert_contains(json_text_at(found, "own_frames"), "OrderService.summary (OrderService.java:25) 100%");
+    assert_contains(json_text_at(found, "own_frames"),
+                    "OrderService.summary (OrderService.java:25) 100%");
     assert_contains(json_text_at(found, "own_frames"), "Mailer.send (Mailer.java:16) 33%");
 }
 

@@ -7,12 +7,17 @@
 #include "pipeline/recorder.h"
 
 #define JUC "java.util.concurrent."
-#define WORKER JUC "ThreadPoolExecutor.runWorker " JUC "ThreadPoolExecutor$Worker.run java.lang.Thread.run"
+#define WORKER                                                                                     \
+    JUC "ThreadPoolExecutor.runWorker " JUC "ThreadPoolExecutor$Worker.run java.lang.Thread.run"
 #define TASK JUC "FutureTask.run " WORKER
 #define PARK "jdk.internal.misc.Unsafe.park " JUC "locks.LockSupport.park "
 #define IDLE PARK JUC "LinkedBlockingQueue.take " JUC "ThreadPoolExecutor.getTask " WORKER
-#define AWAITING PARK JUC "FutureTask.awaitDone " JUC "FutureTask.get shop.OrderService.summary " TASK
-#define SENDING "sun.nio.ch.SocketDispatcher.read0 java.net.Socket$SocketInputStream.read shop.Mailer.send " TASK
+#define AWAITING                                                                                   \
+    PARK JUC "FutureTask.awaitDone " JUC "FutureTask.get shop.OrderService.summary " TASK
+#define SENDING                                                                                    \
+    "sun.nio.ch.SocketDispatcher.read0 sun.nio.ch.NioSocketImpl.read "                             \
+    "java.net.Socket$SocketInputStream.read "                                                      \
+    "shop.Mailer.send " TASK
 #define DRAWING "java.util.Arrays.fill shop.Invoice.draw " TASK
 
 #define START_NS (INT64_C(1767276000) * NS_PER_S)
@@ -41,10 +46,14 @@ static const struct stack *stack_of(const struct stage *stage, const char *funct
         bool own = g_str_has_prefix(*word, "shop.");
         const char *name = function_short_name(*word);
         g_autofree char *file = g_strdup_printf("%.*s.java", (int)strcspn(name, ".$"), name);
-        g_ptr_array_add(frames, (gpointer)names_frame(stage->names, own ? marked(stage, *word) : names_string(stage->names, *word),
-                                                      own ? marked(stage, file) : names_string(stage->names, file), (int)strlen(*word)));
+        g_ptr_array_add(frames, (gpointer)names_frame(
+                                    stage->names,
+                                    own ? marked(stage, *word) : names_string(stage->names, *word),
+                                    own ? marked(stage, file) : names_string(stage->names, file),
+                                    (int)strlen(*word)));
     }
-    stack = names_stack(stage->names, (const struct frame **)frames->pdata, frames->len, STACK_COMPLETE);
+    stack = names_stack(stage->names, (const struct frame **)frames->pdata, frames->len,
+                        STACK_COMPLETE);
     g_hash_table_insert(stage->stacks, (gpointer)functions, (gpointer)stack);
     return stack;
 }
@@ -92,18 +101,23 @@ static void add_orders(const struct stage *stage)
 {
     struct scene scene = stage->scene;
     bool starved = stage->sample >= scene.starved_from && stage->sample <= scene.starved_to;
-    struct executor *executor = add_executor(stage, 4, 40 * (starved ? scene.starved_from : stage->sample));
+    struct executor *executor =
+        add_executor(stage, 4, 40 * (starved ? scene.starved_from : stage->sample));
     const char *task = marked(stage, "shop.ProfileQuery");
     if (starved) {
         executor->queued = 4 + 3 * MIN(stage->sample - scene.starved_from, 30);
-        g_array_append_vals(executor->queued_types, &(struct tally_entry){task, (unsigned)executor->queued}, 1);
+        g_array_append_vals(executor->queued_types,
+                            &(struct tally_entry){task, (unsigned)executor->queued}, 1);
     }
     for (int i = 1; i <= 4; i++) {
-        struct thread *thread = add_worker(stage, executor, "order-worker", i, starved ? AWAITING : IDLE);
+        struct thread *thread =
+            add_worker(stage, executor, "order-worker", i, starved ? AWAITING : IDLE);
         if (!starved)
             continue;
-        struct wait *wait = snapshot_add_wait(stage->snapshot, WAIT_FUTURE, marked(stage, JUC "FutureTask"));
-        wait_add_edge(wait, (struct wait_edge){.executor = executor, .task = task, .certain = true});
+        struct wait *wait =
+            snapshot_add_wait(stage->snapshot, WAIT_FUTURE, marked(stage, JUC "FutureTask"));
+        wait_add_edge(wait,
+                      (struct wait_edge){.executor = executor, .task = task, .certain = true});
         thread->wait = wait;
     }
 }
@@ -112,10 +126,13 @@ static void add_mail(const struct stage *stage)
 {
     const struct executor *executor = add_executor(stage, 6, 12 * stage->sample);
     for (int i = 1; i <= 6; i++) {
-        struct thread *thread = add_worker(stage, executor, "email-sender", i, (stage->sample + (unsigned)i) % 3 ? IDLE : SENDING);
+        struct thread *thread = add_worker(stage, executor, "email-sender", i,
+                                           (stage->sample + (unsigned)i) % 3 ? IDLE : SENDING);
         struct thread_local values[] = {
-            {marked(stage, "shop.Mailer.FORMAT"), names_string(stage->names, "java.text.SimpleDateFormat"), 1, .bytes = 900},
-            {marked(stage, "shop.Mailer.BUFFER"), names_string(stage->names, "byte[]"), 1, .bytes = 8208},
+            {marked(stage, "shop.Mailer.FORMAT"),
+             names_string(stage->names, "java.text.SimpleDateFormat"), 1, .bytes = 900},
+            {marked(stage, "shop.Mailer.BUFFER"), names_string(stage->names, "byte[]"), 1,
+             .bytes = 8208},
         };
         g_array_append_vals(thread->locals, values, G_N_ELEMENTS(values));
     }

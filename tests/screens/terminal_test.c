@@ -23,7 +23,8 @@ static void open_incident(const char *environment)
 
 static void assert_terminal_restored(void)
 {
-    assert_string_equal(tmux_show("#{alternate_on}#{mouse_any_flag}#{keypad_cursor_flag}#{cursor_flag}"), "0001");
+    assert_string_equal(
+        tmux_show("#{alternate_on}#{mouse_any_flag}#{keypad_cursor_flag}#{cursor_flag}"), "0001");
     tmux_run("clear; [ \"$(stty -g)\" = \"$modes\" ]; echo modes $?");
     await_text("modes 0");
 }
@@ -31,7 +32,9 @@ static void assert_terminal_restored(void)
 /* Returns its pid. */
 static int start_top(const char *source)
 {
-    tmux_run("clear; ulimit -c 0; modes=$(stty -g); sh -c 'echo $$ >pid; exec poolscope top %s'; echo status $?", source);
+    tmux_run("clear; ulimit -c 0; modes=$(stty -g); sh -c 'echo $$ >pid; exec poolscope top %s'; "
+             "echo status $?",
+             source);
     await_text(FIRST_SCREEN);
     g_autofree char *pid = NULL;
     assert_true(g_file_get_contents(scratch_path("pid"), &pid, NULL, NULL));
@@ -111,7 +114,8 @@ static void colour_is_never_needed(G_GNUC_UNUSED void **state)
     await_text("status 0");
     tmux_run("NO_COLOR=1 poolscope top incident.rec");
     await_screen("pools");
-    assert_false(g_regex_match_simple("\033\\[([0-9;]*;)?[34][0-8]", tmux_screen_with_colours(), 0, 0));
+    assert_false(
+        g_regex_match_simple("\033\\[([0-9;]*;)?[34][0-8]", tmux_screen_with_colours(), 0, 0));
 }
 
 static void other_locales_get_ascii(G_GNUC_UNUSED void **state)
@@ -178,7 +182,8 @@ static void a_dump_opens_in_the_same_views(G_GNUC_UNUSED void **state)
                  "\tat bank.Teller.credit(Teller.java:20)\n"
                  "\t- waiting to lock <0x00000000b0> (a bank.Ledger)\n"
                  "\t- locked <0x00000000a0> (a bank.Account)\n\n"
-                 "JNI global refs: 5, weak refs: 0\n", -1);
+                 "JNI global refs: 5, weak refs: 0\n",
+                 -1);
     tmux_open(80, 24);
     tmux_run("cat dump.txt | poolscope -");
     await_text("CRITICAL");
@@ -221,8 +226,10 @@ static void the_picker_opens_a_process(G_GNUC_UNUSED void **state)
     g_autoptr(Run) trial = run_command(OWN_PIDS " true");
     if (trial->status != 0)
         skip_because("no pid namespace can be made here");
-    g_autofree char *script = g_strdup_printf("sleep 600 | '%s/programs/traceable' '%s/programs/lock_cycle' sick >started &\n"
-                                              "until grep -qs ready started; do sleep 0.05; done\npoolscope top\n", BUILD_DIR, BUILD_DIR);
+    g_autofree char *script = g_strdup_printf(
+        "sleep 600 | '%s/programs/traceable' '%s/programs/lock_cycle' sick >started &\n"
+        "until grep -qs ready started; do sleep 0.05; done\npoolscope top\n",
+        BUILD_DIR, BUILD_DIR);
     scratch_file("pick.sh", script, -1);
     tmux_open(80, 24);
     tmux_run(OWN_PIDS " sh pick.sh");

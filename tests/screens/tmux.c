@@ -16,9 +16,9 @@ static const char *tmux(const char *format, ...) G_GNUC_PRINTF(1, 2);
 static const char *tmux(const char *format, ...)
 {
     static char *output;
-    g_autofree char *arguments = NULL;
-    FORMAT_ARGUMENTS(arguments, format);
-    g_autoptr(Run) run = run_command("tmux -u -N %s %s", socket_option, arguments);
+    g_autofree char *words = NULL;
+    FORMAT_ARGUMENTS(words, format);
+    g_autoptr(Run) run = run_command("tmux -u -N %s %s", socket_option, words);
     assert_status(run, 0);
     g_free(output);
     return output = g_steal_pointer(&run->out);
@@ -40,7 +40,8 @@ void tmux_open(int width, int height)
     program_spawn("tmux -u -D -f /dev/null %s", socket_option);
     wait_until(server_answers());
     tmux("new-session -d -x %d -y %d -c '%s' env -i TERM=tmux-256color LANG=C.UTF-8 PS1=ready: "
-         "'PATH=%s:%s' sh -i", width, height, scratch_directory("."), BUILD_DIR, g_getenv("PATH"));
+         "'PATH=%s:%s' sh -i",
+         width, height, scratch_directory("."), BUILD_DIR, g_getenv("PATH"));
     await_text("ready:");
 }
 
@@ -98,7 +99,8 @@ const char *tmux_await(const char *text, bool wanted, const char *file, int line
         if ((strstr(screen, text) != NULL) == wanted)
             return screen;
         if (clock_now_ns() - began_ns > SCREEN_DEADLINE_NS)
-            test_fail(file, line, "the screen %s \"%s\":\n%s", wanted ? "lacks" : "still has", text, screen);
+            test_fail(file, line, "the screen %s \"%s\":\n%s", wanted ? "lacks" : "still has", text,
+                      screen);
     }
 }
 
@@ -114,7 +116,10 @@ void tmux_await_saved(const char *name, const char *file, int line)
     for (int64_t began_ns = clock_now_ns(); !g_str_equal(tmux_screen(), saved); g_usleep(POLL_US)) {
         if (clock_now_ns() - began_ns < SCREEN_DEADLINE_NS)
             continue;
-        g_autoptr(Run) difference = run_command("diff -u '%s' '%s'", path, scratch_file("screen.txt", tmux_screen(), -1));
-        test_fail(file, line, "the screen differs; if it should, run again with SAVE_SCREENS=1:\n%s", difference->out);
+        g_autoptr(Run) difference =
+            run_command("diff -u '%s' '%s'", path, scratch_file("screen.txt", tmux_screen(), -1));
+        test_fail(file, line,
+                  "the screen differs; if it should, run again with SAVE_SCREENS=1:\n%s",
+                  difference->out);
     }
 }

@@ -24,7 +24,8 @@ static void open_incident(unsigned spare_pools)
 
 static void each_view_is_as_saved(G_GNUC_UNUSED void **state)
 {
-    static const char *const views[] = {"findings", "waits", "threads", "locals", "timeline", "cpu"};
+    static const char *const views[] = {"findings", "waits",    "threads",
+                                        "locals",   "timeline", "cpu"};
     open_incident(0);
     await_screen("pools");
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
@@ -46,7 +47,7 @@ static void enter_goes_down_and_escape_comes_back(G_GNUC_UNUSED void **state)
     open_incident(0);
     tmux_keys("Enter");
     await_screen("pool");
-    tmux_keys("J J J J");
+    tmux_keys("J J J");
     await_screen("pool-stacks");
     tmux_keys("z");
     assert_lacks(await_text("FutureTask.awaitDone"), "library frames");
@@ -103,8 +104,10 @@ static void tables_sort_and_page(G_GNUC_UNUSED void **state)
     assert_contains(await_text("POOL▴"), ">   email-sender");
     tmux_keys("S");
     assert_contains(await_text("POOL▾"), ">   tenant-30-worker");
-    tmux_keys("s s s");
-    assert_contains(await_text("DONE/S▾"), ">   email-sender");
+    tmux_keys("s");
+    assert_contains(await_text("BUSY/MAX▾"), ">!! order-worker");
+    tmux_keys("S");
+    assert_contains(await_text("BUSY/MAX▴"), ">   tenant-1-worker");
     tmux_keys("4 NPage NPage");
     assert_contains(await_text("row 38 of 313"), "THREAD ");
     tmux_keys("PPage C-d Down k End");
@@ -187,17 +190,59 @@ static void history_is_saved_but_never_over_a_file(G_GNUC_UNUSED void **state)
 
 static void random_keys_at_random_sizes_do_no_harm(G_GNUC_UNUSED void **state)
 {
-    static const char *const keys[] = {
-        "Up", "Down", "Down", "Down", "Enter", "Enter", "Enter", "Left", "NPage", "PPage", "g", "G", "J", "K", "<", ">", "Tab",
-        "BTab", "1", "2", "3", "4", "5", "6", "7", "z", "-", "+", "r", "n", "N", "s", "S", "p", "[", "]", "{", "}", "?",
-        "/ e Enter", "/ 界 Enter", "f C-u r Enter", "f C-u zz Enter", "f C-u Enter"};
+    static const char *const keys[] = {"Up",
+                                       "Down",
+                                       "Down",
+                                       "Down",
+                                       "Enter",
+                                       "Enter",
+                                       "Enter",
+                                       "Left",
+                                       "NPage",
+                                       "PPage",
+                                       "g",
+                                       "G",
+                                       "J",
+                                       "K",
+                                       "<",
+                                       ">",
+                                       "Tab",
+                                       "BTab",
+                                       "1",
+                                       "2",
+                                       "3",
+                                       "4",
+                                       "5",
+                                       "6",
+                                       "7",
+                                       "z",
+                                       "-",
+                                       "+",
+                                       "r",
+                                       "n",
+                                       "N",
+                                       "s",
+                                       "S",
+                                       "p",
+                                       "[",
+                                       "]",
+                                       "{",
+                                       "}",
+                                       "?",
+                                       "/ e Enter",
+                                       "/ 界 Enter",
+                                       "f C-u r Enter",
+                                       "f C-u zz Enter",
+                                       "f C-u Enter"};
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     open_incident(3);
     for (int round = 0; round < 40; round++) {
         g_autoptr(GString) typed = g_string_new(NULL);
         for (int i = 0; i < 60; i++)
-            g_string_append_printf(typed, "%s ", keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
-        tmux_resize(g_rand_int_range(random, 1, round % 2 ? 12 : 400), g_rand_int_range(random, 1, round % 3 ? 12 : 150));
+            g_string_append_printf(typed, "%s ",
+                                   keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
+        tmux_resize(g_rand_int_range(random, 1, round % 2 ? 12 : 400),
+                    g_rand_int_range(random, 1, round % 3 ? 12 : 150));
         tmux_keys(typed->str);
     }
     tmux_resize(80, 24);

@@ -1,6 +1,5 @@
 #include "tui/parts/findings.h"
 
-#include "base/text.h"
 #include "report/chain.h"
 #include "report/phrases.h"
 #include "tui/parts/gauges.h"
@@ -33,17 +32,6 @@ static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *pa
     line_add(line, STYLE_PLAIN, episode->finding->summary);
 }
 
-static void add_summary(struct page *page, const struct episode *episode, struct link link)
-{
-    const char *summary = episode->finding->summary;
-    struct line *line = page_line(page, link);
-    draw_title(line, episode);
-    if (line->width + (int)text_width(summary) <= page->width)
-        line_add(line, STYLE_STRONG, summary);
-    else
-        page_text(page, link, STYLE_PLAIN, "   ", STYLE_STRONG, summary);
-}
-
 static void add_times(struct page *page, const struct episode *episode, struct link link)
 {
     g_autoptr(GString) text = g_string_new(episode->ended ? "seen from " : "seen since ");
@@ -62,7 +50,9 @@ void findings_add(struct page *page, const struct episode *episode, enum detail 
         page_add(page, (struct row){.link = link, .draw = draw_headline, .item = episode});
         return;
     }
-    add_summary(page, episode, link);
+    struct line *line = page_line(page, link);
+    draw_title(line, episode);
+    page_flow(page, line, 3, STYLE_STRONG, finding->summary);
     // The first line of evidence stands in where the threads' places say nothing.
     const GPtrArray *lines =
         finding->rule->quiet ? finding->evidence : sample_places(page->sample, finding);
