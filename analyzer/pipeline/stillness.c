@@ -57,13 +57,14 @@ static bool may_be_on_cycle(const struct thread *thread)
     return thread->wait->owner_died || thread->pin != PIN_NONE;
 }
 
-/* An unmounted virtual thread has no counters. Two reads in one wait are the most there can be. */
+/* An unmounted virtual thread has no counters: its reader must vouch for it, in a second read. */
 static bool stood_still(struct stillness *stillness, const struct thread *thread, int tid)
 {
     const struct waiter *before = g_hash_table_lookup(stillness->waiters, as_key(thread->id));
     if (!before || before->tid != tid || before->stack != thread->stack)
         return false;
-    return tid ? task_stood_still(stillness->target, tid, &before->progress) : thread->is_virtual;
+    return tid ? task_stood_still(stillness->target, tid, &before->progress)
+               : thread->is_virtual && thread->still;
 }
 
 bool stillness_end(struct stillness *stillness, struct snapshot *snapshot, bool times)
@@ -81,7 +82,8 @@ bool stillness_end(struct stillness *stillness, struct snapshot *snapshot, bool 
             continue;
         int tid = thread->is_virtual ? 0 : thread->tid;
         tid = thread->carrier ? thread->carrier->tid : tid;
-        thread->still = thread->still || stood_still(stillness, thread, tid);
+        thread->still =
+            (thread->still && !thread->is_virtual) || stood_still(stillness, thread, tid);
         if (thread->carrier)
             ((struct thread *)thread->carrier)->still = thread->still;
         blurred |= !thread->still && may_be_on_cycle(thread);

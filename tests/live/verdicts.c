@@ -166,7 +166,7 @@ static void add_trials(GArray *tests, const struct verdict *verdict, int since)
         return;
     }
     FOR_EACH (const struct jdk, jdk, jdks()) {
-        if (jdk->feature < since)
+        if (jdk->feature < since || (verdict->until && jdk->feature > verdict->until))
             continue;
         add_trial(tests, verdict, jdk);
         if (!verdict->every_jdk)

@@ -16,6 +16,7 @@ struct verdict {
     int findings;      // Of this rule, if not one.
     int threads;       // The finding's thread_count.
     int since;         // The first JDK that can run it.
+    int until;         // The last JDK on which the row holds, if there is one.
     bool every_jdk;    // Otherwise only the first JDK under test that can run it.
     bool alone;        // It computes, and would disturb the samples beside it.
     void (*inspect)(json_t *report);

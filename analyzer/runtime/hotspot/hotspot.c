@@ -2,6 +2,7 @@
 
 #include "runtime/hotspot/concurrent/concurrent.h"
 #include "runtime/hotspot/stack/threads.h"
+#include "runtime/hotspot/virtual/containers.h"
 #include "runtime/hotspot/virtual/virtual_threads.h"
 
 #define LIBRARY "libjvm.so"
@@ -112,8 +113,13 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .threads = ARRAY_OF(struct java_thread),
         .by_id = address_table_new(NULL),
         .frames = g_ptr_array_new(),
+        .virtual_frames = ARRAY_OF(struct activation),
+        .chunk_copy = g_byte_array_new(),
     };
     read_all(hotspot, &reading);
+    containers_free(reading.containers);
+    g_byte_array_unref(reading.chunk_copy);
+    g_array_unref(reading.virtual_frames);
     g_ptr_array_unref(reading.frames);
     g_hash_table_unref(reading.by_id);
     g_array_unref(reading.threads);

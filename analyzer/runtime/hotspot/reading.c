@@ -1,5 +1,7 @@
 #include "runtime/hotspot/reading.h"
 
+#include "runtime/hotspot/virtual/containers.h"
+
 struct java_thread *reading_add_thread(struct reading *reading, uint64_t id)
 {
     struct java_thread added = {.thread = snapshot_add_thread(reading->snapshot)};
@@ -28,7 +30,7 @@ oop thread_object(const struct reading *reading, struct java_thread *thread)
     if (thread->epoch == reading->heap->epoch)
         return thread->object;
     if (!thread->platform)
-        return 0;
+        return containers_find_again(reading->containers, thread);
     struct vm_field field = thread->thread->is_virtual ? vm->mounted_object : vm->thread_object;
     oop object =
         heap_load_vm_field(reading->heap, thread->platform->address + field.at, vm->handles);

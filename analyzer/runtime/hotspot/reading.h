@@ -18,8 +18,13 @@ struct java_thread {
     const struct vm_thread *platform; /* its own or its carrier's; NULL while unmounted */
     oop object;                       /* see thread_object() */
     unsigned epoch;
-    enum pause pause;
-    uint64_t position; /* of a virtual thread: changes when it has run */
+    enum pause pause : 8;
+
+    /* Of an unmounted thread: what is worth a second look, and where to find it again. */
+    bool lacks_locals;
+    bool holds_locks;
+    uint32_t home;
+    uint32_t hash;
 };
 
 /** What is kept from one sample to the next, about classes that are never unloaded. */
@@ -41,7 +46,10 @@ struct reading {
     GArray *threads;   /* struct java_thread, by thread->index */
     GHashTable *by_id; /* from Thread.tid to that index plus one */
     unsigned platform_count;
-    GPtrArray *frames; /* scratch space for a stack */
+    GPtrArray *frames;      /* scratch space for a stack */
+    GArray *virtual_frames; /* and for the struct activation of a virtual thread */
+    GByteArray *chunk_copy;
+    struct containers *containers; /* NULL without virtual threads */
 };
 
 static inline struct java_thread *reading_thread(const struct reading *reading, unsigned index)
@@ -57,7 +65,7 @@ struct java_thread *reading_find_id(const struct reading *reading, uint64_t id);
 /** The thread that a Thread object stands for; NULL if it is not in the sample. */
 struct java_thread *reading_find_object(const struct reading *reading, oop object);
 
-/** Its Thread object; 0 for a virtual thread that was last seen before a collection. */
+/** Its Thread object; 0 if it has ended, or see containers_limit_searches(). */
 oop thread_object(const struct reading *reading, struct java_thread *thread);
 
 /** The object with a Thread's task and status: itself, or its holder. */

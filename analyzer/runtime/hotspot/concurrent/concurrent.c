@@ -4,10 +4,12 @@
 #include "runtime/hotspot/concurrent/locals.h"
 #include "runtime/hotspot/concurrent/lore.h"
 #include "runtime/hotspot/concurrent/waits.h"
+#include "runtime/hotspot/scan/scan.h"
 
 struct concurrent {
     struct lore *lore;
     struct locals *locals;
+    struct scan *scan;
 };
 
 struct concurrent *concurrent_new(const struct catalog *catalog, struct heap *heap)
@@ -15,6 +17,7 @@ struct concurrent *concurrent_new(const struct catalog *catalog, struct heap *he
     struct concurrent *concurrent = g_new(struct concurrent, 1);
     concurrent->lore = lore_new(catalog, heap->vm, heap->classes);
     concurrent->locals = locals_new();
+    concurrent->scan = scan_new();
     return concurrent;
 }
 
@@ -22,6 +25,7 @@ void concurrent_free(struct concurrent *concurrent)
 {
     if (!concurrent)
         return;
+    scan_free(concurrent->scan);
     locals_free(concurrent->locals);
     lore_free(concurrent->lore);
     g_free(concurrent);
@@ -53,5 +57,8 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
             "the collector left no time to read what threads wait for";
     if (reading->plan->diagnose && !locals_read(concurrent->locals, &survey))
         snapshot->locals_unread = "the collector left no time to read the thread-locals";
+    // Last, since it takes long, and the rest should be near to one instant.
+    if (reading->plan->scan_heap)
+        scan_heap(concurrent->scan, &survey);
     return true;
 }

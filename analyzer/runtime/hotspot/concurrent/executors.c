@@ -71,10 +71,12 @@ static struct pool *pool_new(struct survey *survey, oop object)
 
 static void find_rejecter(struct survey *survey, struct java_thread *thread)
 {
-    struct frames frames = frames_of(survey->reading, thread);
     const struct frame *rejecting = thread_shape(survey, thread->thread)->rejecting;
+    if (!rejecting)
+        return;
+    struct frames frames = frames_of(survey->reading, thread);
     // Compiled code may have dropped the executor from that frame, but not from its neighbours.
-    for (unsigned left = 3; rejecting && left > 0 && frames_next(&frames);) {
+    for (unsigned left = 3; left > 0 && frames_next(&frames);) {
         oop locals[FRAME_LOCALS];
         left -= left < 3 || frames.scope->frame == rejecting;
         if (left == 3 || frames_locals(&frames, locals) == 0)

@@ -1,5 +1,7 @@
 #include "runtime/hotspot/concurrent/frames.h"
 
+#include "runtime/hotspot/virtual/continuation.h"
+
 /* How compiled code describes a value: see ScopeValue and Location in HotSpot's debugInfo. */
 enum {
     VALUE_LOCATION,
@@ -16,6 +18,12 @@ enum {
 struct frames frames_of(const struct reading *reading, const struct java_thread *thread)
 {
     const struct vm_thread *platform = thread->platform;
+    if (thread->thread->is_virtual && (!platform || platform->partly_frozen)) {
+        const GArray *frozen =
+            continuation_frames(reading, reading_thread(reading, thread->thread->index));
+        const struct activation *first = (const struct activation *)(void *)frozen->data;
+        return (struct frames){reading, first, first ? first + frozen->len : NULL, NULL};
+    }
     if (!platform || platform->end_frame == platform->first_frame)
         return (struct frames){.reading = reading};
     const struct activation *all = &g_array_index(reading->platform.frames, struct activation, 0);
@@ -56,7 +64,9 @@ static oop located_object(struct heap *heap, const struct activation *frame, uin
     remote_addr slot = location & LOCATION_IN_REGISTER
                            ? compiled_register(frame, number)
                            : frame->base + (uint64_t)number * STACK_SLOT_BYTES;
-    return slot ? heap_load_root(heap, slot, type == vm->location_oop ? WORD_BYTES : 4) : 0;
+    return slot ? heap_load_root(heap, slot,
+                                 type == vm->location_oop && !frame->compressed ? WORD_BYTES : 4)
+                : 0;
 }
 
 static unsigned compiled_locals(const struct frames *frames, oop *locals)
@@ -96,13 +106,16 @@ unsigned frames_locals(const struct frames *frames, oop locals[FRAME_LOCALS])
     remote_addr first = interpreted_locals(heap->vm, heap->memory, frame);
     unsigned count = first ? MIN(frames->scope->method->local_count, FRAME_LOCALS) : 0;
     for (uint64_t i = 0; i < count; i++)
-        locals[i] = heap_load_root(heap, first - i * WORD_BYTES, WORD_BYTES);
+        locals[i] =
+            heap_load_root(heap, first - i * WORD_BYTES, frame->compressed ? 4 : WORD_BYTES);
     return count;
 }
 
 oop frame_local(const struct reading *reading, const struct java_thread *thread,
                 const struct frame *frame, unsigned number)
 {
+    if (!frame)
+        return 0;
     struct frames frames = frames_of(reading, thread);
     oop locals[FRAME_LOCALS];
     return frames_seek(&frames, frame) && number < frames_locals(&frames, locals) ? locals[number]

@@ -16,7 +16,7 @@ struct frames {
     const struct scope *scope; /* the current frame */
 };
 
-/** Starts before the first frame. */
+/** Starts before the first frame. Those of a virtual thread are valid until the next call. */
 struct frames frames_of(const struct reading *reading, const struct java_thread *thread);
 bool frames_next(struct frames *frames);
 

@@ -97,6 +97,10 @@ static void find_owners(void *context, G_GNUC_UNUSED unsigned attempt)
            collection->owners->len < MAX_THREAD_LOCAL_THREADS;
          collection->next_thread++) {
         struct java_thread *thread = reading_thread(survey->reading, collection->next_thread);
+        if (thread->lacks_locals) {
+            thread->thread->locals = g_array_ref(collection->none);
+            continue;
+        }
         oop object = thread->thread->internal ? 0 : thread_object(survey->reading, thread);
         bool has_any = heap_ref(heap, object, "threadLocals") ||
                        heap_ref(heap, object, "inheritableThreadLocals") ||

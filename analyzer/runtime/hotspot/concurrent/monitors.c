@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/hotspot/concurrent/unmounted.h"
+
 enum {
     OWNER_ANONYMOUS = 1,
     FIRST_OWNER_ID = 3,
@@ -102,24 +104,31 @@ static const struct java_thread *owner_of(struct waiting *waiting, struct monito
     if (owner != OWNER_ANONYMOUS)
         return g_hash_table_lookup(monitors->by_address, as_key(owner))
                    ?: owner_of_stack(monitors, owner);
-    if (!monitors->by_lock)
+    if (!monitors->by_lock) {
         index_lock_stacks(heap, monitors);
+        unmounted_index_locks(waiting, monitors->by_lock);
+    }
     return g_hash_table_lookup(monitors->by_lock, as_key(monitor.object))
                ?: owner_of_stack(monitors,
                                  live_field(heap, monitor.address, vm->monitor_stack_locker));
 }
 
-struct monitor monitor_of(const struct waiting *waiting, const struct java_thread *thread)
+static remote_addr mounted_monitor(struct heap *heap, const struct java_thread *thread)
+{
+    remote_addr self = thread->platform->address;
+    // A thread that was notified wants the monitor back, but is still listed as waiting in it.
+    remote_addr address = thread->pause == PAUSE_MONITOR_ENTER
+                              ? live_field(heap, self, heap->vm->pending_monitor)
+                              : 0;
+    return address ?: live_field(heap, self, heap->vm->waiting_monitor);
+}
+
+struct monitor monitor_of(const struct waiting *waiting, struct java_thread *thread)
 {
     struct heap *heap = waiting->heap;
     const struct vm *vm = heap->vm;
-    if (!thread->platform)
-        return (struct monitor){0};
-    remote_addr self = thread->platform->address;
-    // A thread that was notified wants the monitor back, but is still listed as waiting in it.
     remote_addr address =
-        thread->pause == PAUSE_MONITOR_ENTER ? live_field(heap, self, vm->pending_monitor) : 0;
-    address = address ?: live_field(heap, self, vm->waiting_monitor);
+        thread->platform ? mounted_monitor(heap, thread) : unmounted_monitor(waiting, thread);
     if (!address)
         return (struct monitor){0};
     oop object = heap_load_vm_field(heap, address + vm->monitor_object.at, vm->handles);

@@ -11,7 +11,7 @@ struct monitor {
 void monitors_free(struct monitors *monitors);
 
 /** The one that @thread waits in, or waits to enter. Its object is 0 if there is none. */
-struct monitor monitor_of(const struct waiting *waiting, const struct java_thread *thread);
+struct monitor monitor_of(const struct waiting *waiting, struct java_thread *thread);
 
 /** The wait to enter @monitor, with an edge to its owner. */
 struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor monitor);

@@ -5,6 +5,7 @@
 #include "runtime/hotspot/concurrent/lore.h"
 #include "runtime/hotspot/concurrent/paths.h"
 #include "runtime/hotspot/concurrent/tasks.h"
+#include "runtime/hotspot/virtual/containers.h"
 
 enum {
     /* A transaction manager keeps its connection about this many fields from a thread-local. */
@@ -233,6 +234,7 @@ void resources_find_holders(struct waiting *waiting)
     }
     add_edges(&search);
     FOR_EACH (const struct awaited, awaited, waiting->all)
-        if (search.objects_left == 0 && awaited->wait->leased_and_held < awaited->wait->leased)
+        if ((search.objects_left == 0 || containers_refused(survey->reading->containers)) &&
+            awaited->wait->leased_and_held < awaited->wait->leased)
             awaited->wait->leased_and_held = UNKNOWN;
 }

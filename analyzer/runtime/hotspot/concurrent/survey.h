@@ -19,6 +19,7 @@ struct survey {
     GPtrArray *pools;      /* by executor->index */
     GHashTable *by_object; /* those pools; see executors_find() */
     unsigned by_object_epoch;
+    bool waits_cut;     /* there was no room or time for some */
     GHashTable *shapes; /* by stack */
 };
 

@@ -9,6 +9,17 @@
 #include "runtime/hotspot/concurrent/producers.h"
 #include "runtime/hotspot/concurrent/resources.h"
 #include "runtime/hotspot/concurrent/stages.h"
+#include "runtime/hotspot/concurrent/unmounted.h"
+#include "runtime/hotspot/virtual/containers.h"
+
+enum {
+    MIN_SEARCHES = 512,
+};
+
+struct waits_unit {
+    struct survey *survey;
+    const GPtrArray *waiters;
+};
 
 static struct awaited *await_event(struct waiting *waiting, oop object, enum wait_kind kind)
 {
@@ -83,6 +94,8 @@ static struct awaited *await_parked(struct waiting *waiting, struct java_thread 
         return locks_await(waiting, thread, blocker);
     if (heap_is(heap, blocker, IS_FUTURE_TASK))
         return await_future(waiting, blocker);
+    if (!blocker && shape->future && g_str_has_suffix(shape->future->function, "Flock.awaitAll"))
+        return scope_await(waiting, thread);
     oop receiver = frame_local(reading, thread, shape->future, 0);
     const struct klass *klass = heap_class(heap, receiver);
     if (klass && klass->traits & futures)
@@ -98,7 +111,7 @@ static struct awaited *await_parked(struct waiting *waiting, struct java_thread 
                        tag_set_has(&shape->waits, TAG_LOCK_WAIT) ? WAIT_LOCK : WAIT_SIGNAL);
 }
 
-static struct awaited *await_monitor(struct waiting *waiting, const struct java_thread *thread,
+static struct awaited *await_monitor(struct waiting *waiting, struct java_thread *thread,
                                      const struct shape *shape)
 {
     struct monitor monitor = monitor_of(waiting, thread);
@@ -179,32 +192,76 @@ static void clear_waits(const struct snapshot *snapshot)
     g_ptr_array_set_size(snapshot->waits, 0);
 }
 
-static void read_all_waits(void *context, unsigned attempt)
+static void add_waiters(struct waiting *waiting, const GPtrArray *waiters)
 {
-    struct survey *survey = context;
+    const struct reading *reading = waiting->survey->reading;
+    guint followed = 0;
+    FOR_EACH (struct java_thread, thread, waiters) {
+        // The other half of the nodes is for the stages behind futures.
+        if (waiting->all->len >= MAX_WAIT_NODES / 2 || containers_refused(reading->containers)) {
+            waiting->survey->waits_cut = true;
+            return;
+        }
+        if (!thread->thread->wait &&
+            (reading->plan->diagnose || wants_lock(waiting->survey, thread)))
+            add_waiter(waiting, thread);
+        // If only some are read, their chains at least are whole.
+        for (; reading->plan->diagnose && followed < waiting->all->len; followed++) {
+            const GArray *edges = ((struct awaited *)waiting->all->pdata[followed])->wait->edges;
+            const struct thread *holder =
+                edges->len ? g_array_index(edges, struct wait_edge, 0).thread : NULL;
+            struct java_thread *next = holder ? reading_thread(reading, holder->index) : NULL;
+            if (next && !holder->wait && next->pause != PAUSE_NONE)
+                add_waiter(waiting, next);
+        }
+    }
+}
+
+/* Returns the suspects that need a further read, if it is asked to @mark them. */
+static GArray *read_once(const struct waits_unit *unit, unsigned attempt, bool mark)
+{
+    struct survey *survey = unit->survey;
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)awaited_free);
     g_autoptr(GHashTable) by_object = address_table_new(NULL);
     g_autoptr(GHashTable) stages = address_table_new(NULL);
     struct waiting waiting = {survey, survey->heap, attempt, all, by_object, .stages = stages};
     clear_waits(survey->reading->snapshot);
-    bool diagnose = survey->reading->plan->diagnose;
-    // The other half of the nodes is for the stages behind futures.
-    FOR_EACH_VALUE (struct java_thread, thread, survey->reading->threads)
-        if (thread->pause != PAUSE_NONE && all->len < MAX_WAIT_NODES / 2 &&
-            (diagnose || wants_lock(survey, thread)))
-            add_waiter(&waiting, thread);
-    if (diagnose && choose_sought(&waiting))
+    survey->waits_cut = false;
+    add_waiters(&waiting, unit->waiters);
+    if (survey->reading->plan->diagnose && choose_sought(&waiting))
         producers_find(&waiting);
     FOR_EACH (struct awaited, awaited, all)
         awaited_settle(&waiting, awaited);
     resources_find_holders(&waiting);
     monitors_free(waiting.monitors);
+    return mark ? suspects_mark(&waiting) : NULL;
+}
+
+static void read_all_waits(void *context, unsigned attempt)
+{
+    const struct waits_unit *unit = context;
+    containers_limit_searches(
+        unit->survey->reading->containers,
+        MAX((unsigned)MAX_THREAD_SEARCHES >> MIN(2 * attempt, 16), MIN_SEARCHES));
+    GArray *suspects = read_once(unit, attempt, true);
+    if (suspects) {
+        // The threads that the first read looked up are still at hand.
+        containers_limit_searches(unit->survey->reading->containers, MIN_SEARCHES);
+        read_once(unit, attempt, false);
+        suspects_confirm(unit->survey, suspects);
+    }
 }
 
 bool waits_read(struct survey *survey)
 {
-    if (heap_read_unit(survey->heap, read_all_waits, survey))
-        return true;
-    clear_waits(survey->reading->snapshot);
-    return false;
+    g_autoptr(GPtrArray) waiters = waiters_by_rank(survey);
+    struct reading *reading = survey->reading;
+    bool read = heap_read_unit(survey->heap, read_all_waits, &(struct waits_unit){survey, waiters});
+    containers_limit_searches(reading->containers, MAX_THREAD_SEARCHES);
+    if (!read)
+        clear_waits(reading->snapshot);
+    else if (survey->waits_cut && reading->plan->diagnose)
+        reading_note(reading, "Too many threads wait to follow them all: of those that share a "
+                              "stack, only some were followed");
+    return read;
 }

@@ -9,6 +9,7 @@ struct activation {
     const struct site *site;
     remote_addr base; /* the frame pointer if interpreted, otherwise the stack pointer */
     remote_addr link; /* where its callee saved the frame pointer register; or 0 */
+    bool compressed;  /* even its full-width slots hold compressed references */
 };
 
 struct anchor {
@@ -22,7 +23,8 @@ struct walk {
     remote_addr start; /* of the copy, in the target */
     size_t length;
     const uint8_t *bytes;
-    GArray *frames; /* struct activation; appended to */
+    GArray *frames;  /* struct activation; appended to */
+    bool compressed; /* see struct activation */
 
     /* Results. With a virtual thread mounted, its frames come first. */
     bool mounted;

@@ -93,7 +93,8 @@ static void record(struct walker *walker, const struct site *site, remote_addr b
 {
     if (walker->pending_count == PENDING_FRAMES)
         flush(walker);
-    walker->pending[walker->pending_count++] = (struct activation){site, base, walker->at.link};
+    walker->pending[walker->pending_count++] =
+        (struct activation){site, base, walker->at.link, walker->walk->compressed};
 }
 
 static struct registers registers_of(const struct walk *walk, struct anchor anchor)
@@ -268,7 +269,7 @@ enum stack_end walk_from_capture(struct walk *walk, const struct capture *captur
     if (end != STACK_BROKEN)
         return end;
     // It is in a prologue, a stub or a leaf call: try each word near the top as a return address.
-    struct activation top = {code_site(walk->code, capture->pc, false), 0, 0};
+    struct activation top = {.site = code_site(walk->code, capture->pc, false)};
     if (top.site->kind == SITE_COMPILED && !top.site->enters_continuation)
         g_array_append_val(walk->frames, top);
     for (int words = 1; end == STACK_BROKEN && words <= MAX_SCANNED_WORDS; words++) {

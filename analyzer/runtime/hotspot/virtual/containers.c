@@ -10,42 +10,67 @@ enum {
     PREFETCH_OBJECTS = 1024,
     PREFETCH_SLOTS = 1 << 18,
     RADIX_BITS = 11,
+    MAX_CHAIN_NODES = 4096,
     MAX_SCOPE_DEPTH = 1024,
     MAX_COUNTER_CELLS = 4096,
     /* Past this many, executors are made for each request, and mean nothing one by one. */
     MAX_SEPARATE_EXECUTORS = 16,
 };
 
+enum home_kind {
+    HOME_ROOT,
+    HOME_REGISTERED, /* known by the hash code of its entry in the registry */
+    HOME_SCOPE,      /* known by the id of its owner */
+};
+
+/* A container, in terms that outlast a collection. */
+struct home {
+    enum home_kind kind;
+    uint64_t key;
+    const char *group;
+};
+
 struct containers {
     struct reading *reading;
     struct heap *heap;
-    GPtrArray *groups;
-    GHashTable *group_numbers;
+    GArray *homes;
+    GHashTable *home_numbers;
     unsigned epoch;
     GArray *tables; /* struct listed: the table of each container's set, as of that epoch */
     int64_t untracked;
+    unsigned searches_left;
+    unsigned search_depth;
+    bool refused;
 };
 
 struct containers *containers_new(struct reading *reading)
 {
     struct containers *containers = g_new(struct containers, 1);
-    *containers = (struct containers){reading, reading->heap, g_ptr_array_new(),
-                                      address_table_new(NULL), .tables = ARRAY_OF(struct listed)};
-    g_ptr_array_add(containers->groups, NULL);
+    *containers = (struct containers){
+        .reading = reading,
+        .heap = reading->heap,
+        .homes = ARRAY_OF(struct home),
+        .home_numbers = address_table_new(NULL),
+        .tables = ARRAY_OF(struct listed),
+        .searches_left = MAX_THREAD_SEARCHES,
+    };
+    g_array_append_vals(containers->homes, &(struct home){.kind = HOME_ROOT}, 1);
     return containers;
 }
 
 void containers_free(struct containers *containers)
 {
+    if (!containers)
+        return;
     g_array_unref(containers->tables);
-    g_hash_table_unref(containers->group_numbers);
-    g_ptr_array_unref(containers->groups);
+    g_hash_table_unref(containers->home_numbers);
+    g_array_unref(containers->homes);
     g_free(containers);
 }
 
-const char *containers_group(const struct containers *containers, uint32_t group)
+const char *containers_group(const struct containers *containers, uint32_t home)
 {
-    return containers->groups->pdata[group];
+    return g_array_index(containers->homes, struct home, home).group;
 }
 
 int64_t containers_untracked(const struct containers *containers)
@@ -53,20 +78,21 @@ int64_t containers_untracked(const struct containers *containers)
     return containers->untracked;
 }
 
-static uint32_t group_number(struct containers *containers, const char *name)
+static uint32_t home_number(struct containers *containers, struct home home)
 {
-    uint64_t number = from_key(g_hash_table_lookup(containers->group_numbers, name));
+    gpointer key = as_key(hash_mix(hash_mix(home.kind, from_key(home.group)), home.key));
+    uint64_t number = from_key(g_hash_table_lookup(containers->home_numbers, key));
     if (!number) {
-        number = containers->groups->len;
-        g_ptr_array_add(containers->groups, (gpointer)name);
-        g_hash_table_insert(containers->group_numbers, (gpointer)name, as_key(number));
+        number = containers->homes->len;
+        g_array_append_val(containers->homes, home);
+        g_hash_table_insert(containers->home_numbers, key, as_key(number));
     }
     return (uint32_t)number;
 }
 
-static void append(GArray *list, oop object, uint32_t group, uint32_t hash)
+static void append(GArray *list, oop object, uint32_t home, uint32_t hash)
 {
-    struct listed item = {object, group, hash};
+    struct listed item = {object, home, hash};
     if (object && list->len < MAX_THREADS)
         g_array_append_val(list, item);
 }
@@ -114,7 +140,7 @@ static void list_bins(struct heap *heap, struct listed table, struct slice slice
             fetched = MIN(at + PREFETCH_SLOTS, length);
             heap_prefetch_range(heap, slot, (fetched - at) * heap->reference_bytes);
         }
-        append(nodes, heap_load(heap, slot), table.group, 0);
+        append(nodes, heap_load(heap, slot), table.home, 0);
     }
 }
 
@@ -142,9 +168,9 @@ static void list_keys(struct heap *heap, const GArray *tables, struct slice slic
                 continue;
             }
             if (hash >= 0 && hash % (INT64_C(1) << slice.bits) == slice.low)
-                append(keys, heap_ref(heap, node.object, "key"), node.group, (uint32_t)hash);
+                append(keys, heap_ref(heap, node.object, "key"), node.home, (uint32_t)hash);
             append(nodes, heap_ref(heap, node.object, hash == HASH_TREE ? "first" : "next"),
-                   node.group, 0);
+                   node.home, 0);
         }
     }
 }
@@ -154,19 +180,48 @@ static oop table_of(struct heap *heap, oop set)
     return heap_ref(heap, heap_ref(heap, set, "map"), "table");
 }
 
+/* An executor's, a scope's or any other container's. */
+static oop table_in(struct heap *heap, oop container)
+{
+    oop holder = heap_ref(heap, container, "flock") ?: container;
+    return table_of(heap,
+                    heap_ref(heap, holder, "threads") ?: heap_ref(heap, holder, "virtualThreads"));
+}
+
+/* There is often a scope for each request, so all those of one name are one group. */
+static const char *scope_group(struct heap *heap, oop flock)
+{
+    return heap_name(heap, heap_ref(heap, flock, "name"))
+               ?: vm_intern(heap->vm, "StructuredTaskScope");
+}
+
 static void add_scopes(struct containers *containers, oop owner, GArray *tables)
 {
     struct heap *heap = containers->heap;
     oop scope = heap_ref(heap, owner, "headStackableScopes");
     for (unsigned depth = 0; scope && depth < MAX_SCOPE_DEPTH; depth++) {
         oop flock = heap_ref(heap, scope, "flock");
-        // There is often a scope for each request, so all those of one name are one group.
-        const char *name = heap_name(heap, heap_ref(heap, flock, "name"));
-        if (flock)
-            append(tables, table_of(heap, heap_ref(heap, flock, "threads")),
-                   group_number(containers, name ?: vm_intern(heap->vm, "StructuredTaskScope")), 0);
+        if (flock) {
+            struct home home = {HOME_SCOPE, (uint64_t)heap_int(heap, owner, "tid", 0),
+                                scope_group(heap, flock)};
+            append(tables, table_in(heap, scope), home_number(containers, home), 0);
+        }
         scope = heap_ref(heap, scope, "previous");
     }
+}
+
+static GArray *keys_of(struct heap *heap, oop table)
+{
+    g_autoptr(GArray) tables = ARRAY_OF(struct listed);
+    GArray *keys = ARRAY_OF(struct listed);
+    append(tables, table, 0, 0);
+    list_keys(heap, tables, (struct slice){0}, keys);
+    return keys;
+}
+
+GArray *containers_members(struct heap *heap, oop container)
+{
+    return keys_of(heap, table_in(heap, container));
 }
 
 void containers_list_scopes(struct containers *containers, oop owner, GArray *threads)
@@ -178,28 +233,42 @@ void containers_list_scopes(struct containers *containers, oop owner, GArray *th
     list_keys(containers->heap, tables, (struct slice){0}, threads);
 }
 
-static void add_registered(struct containers *containers, oop registry)
+static oop registry_table(const struct containers *containers)
+{
+    struct klass *statics = containers->reading->landmarks->containers;
+    return table_of(containers->heap,
+                    heap_static_ref(containers->heap, statics, "CONTAINER_REGISTRY"));
+}
+
+static oop root_field(const struct containers *containers, const char *name)
 {
     struct heap *heap = containers->heap;
-    g_autoptr(GArray) table = ARRAY_OF(struct listed);
-    g_autoptr(GArray) references = ARRAY_OF(struct listed);
-    g_autoptr(GArray) executors = ARRAY_OF(struct listed);
-    append(table, table_of(heap, registry), 0, 0);
-    list_keys(heap, table, (struct slice){0}, references);
-    FOR_EACH_VALUE (const struct listed, reference, references) {
+    oop root = heap_static_ref(heap, containers->reading->landmarks->containers, "ROOT_CONTAINER");
+    return heap_static_ref(heap, heap_class(heap, root), name);
+}
+
+static void add_registered(struct containers *containers)
+{
+    struct heap *heap = containers->heap;
+    g_autoptr(GArray) references = keys_of(heap, registry_table(containers));
+    unsigned in_use = 0;
+    FOR_EACH_VALUE (struct listed, reference, references) {
         oop container = heap_ref(heap, reference->object, "referent");
-        oop set =
-            heap_ref(heap, container, "threads") ?: heap_ref(heap, container, "virtualThreads");
-        append(executors, table_of(heap, set), 0, reference->hash);
-        // With threads untracked, a scope is listed here in place of its owner.
-        add_scopes(containers, heap_ref(heap, container, "owner"), containers->tables);
+        reference->object = table_in(heap, container) ? container : 0;
+        in_use += reference->object != 0;
     }
-    FOR_EACH_VALUE (const struct listed, executor, executors) {
+    FOR_EACH_VALUE (const struct listed, container, references) {
+        if (!container->object)
+            continue;
         char name[32] = "executors";
-        if (executors->len <= MAX_SEPARATE_EXECUTORS)
-            g_snprintf(name, sizeof name, "executor %x", executor->hash);
-        append(containers->tables, executor->object,
-               group_number(containers, vm_intern(heap->vm, name)), 0);
+        if (in_use <= MAX_SEPARATE_EXECUTORS)
+            g_snprintf(name, sizeof name, "executor %x", container->hash);
+        // A scope is registered only if its owner is untracked.
+        oop flock = heap_ref(heap, container->object, "flock");
+        struct home home = {HOME_REGISTERED, container->hash,
+                            flock ? scope_group(heap, flock) : vm_intern(heap->vm, name)};
+        append(containers->tables, table_in(heap, container->object), home_number(containers, home),
+               0);
     }
 }
 
@@ -216,12 +285,10 @@ static void find_tables(struct containers *containers)
 {
     struct reading *reading = containers->reading;
     struct heap *heap = containers->heap;
-    struct klass *statics = reading->landmarks->containers;
-    struct klass *root = heap_class(heap, heap_static_ref(heap, statics, "ROOT_CONTAINER"));
     g_array_set_size(containers->tables, 0);
-    append(containers->tables, table_of(heap, heap_static_ref(heap, root, "VTHREADS")), 0, 0);
-    containers->untracked = sum_of_adder(heap, heap_static_ref(heap, root, "VTHREAD_COUNT"));
-    add_registered(containers, heap_static_ref(heap, statics, "CONTAINER_REGISTRY"));
+    append(containers->tables, table_of(heap, root_field(containers, "VTHREADS")), 0, 0);
+    containers->untracked = sum_of_adder(heap, root_field(containers, "VTHREAD_COUNT"));
+    add_registered(containers);
     for (unsigned i = 0; i < reading->platform_count; i++)
         add_scopes(containers, thread_object(reading, reading_thread(reading, i)),
                    containers->tables);
@@ -236,4 +303,76 @@ void containers_list(struct containers *containers, struct slice slice, GArray *
     g_array_set_size(threads, 0);
     list_keys(containers->heap, containers->tables, slice, threads);
     sort_by_page(threads);
+}
+
+/* The key with this @hash and, unless @id is 0, this thread id. */
+static oop find_key(struct heap *heap, oop table, uint32_t hash, uint64_t id)
+{
+    oop node = heap_element(heap, table, hash & (heap_length(heap, table) - 1));
+    for (unsigned steps = 0; node && steps < MAX_CHAIN_NODES; steps++) {
+        int64_t found = heap_int(heap, node, "hash", 0);
+        oop key = found == hash ? heap_ref(heap, node, "key") : 0;
+        if (key && (!id || (uint64_t)heap_int(heap, key, "tid", 0) == id))
+            return key;
+        table = found == HASH_MOVED ? heap_ref(heap, node, "nextTable") : 0;
+        node = table ? heap_element(heap, table, hash & (heap_length(heap, table) - 1))
+                     : heap_ref(heap, node, found == HASH_TREE ? "first" : "next");
+    }
+    return 0;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_SCOPE_DEPTH
+static oop find_in_scopes(struct containers *containers, uint64_t owner_id,
+                          const struct java_thread *thread)
+{
+    struct heap *heap = containers->heap;
+    struct java_thread *owner = reading_find_id(containers->reading, owner_id);
+    if (!owner || containers->search_depth == MAX_SCOPE_DEPTH)
+        return 0;
+    containers->search_depth++;
+    oop scope = heap_ref(heap, thread_object(containers->reading, owner), "headStackableScopes");
+    containers->search_depth--;
+    oop found = 0;
+    for (unsigned depth = 0; scope && !found && depth < MAX_SCOPE_DEPTH; depth++) {
+        found = find_key(heap, table_in(heap, scope), thread->hash, thread->thread->id);
+        scope = heap_ref(heap, scope, "previous");
+    }
+    return found;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): see find_in_scopes()
+oop containers_find_again(struct containers *containers, struct java_thread *thread)
+{
+    struct heap *heap = containers->heap;
+    // A pool is found through its workers.
+    if (!thread->thread->executor) {
+        containers->refused |= containers->searches_left == 0;
+        if (containers->searches_left == 0)
+            return 0;
+        containers->searches_left--;
+    }
+    struct home home = g_array_index(containers->homes, struct home, thread->home);
+    oop table = home.kind == HOME_ROOT ? table_of(heap, root_field(containers, "VTHREADS")) : 0;
+    if (home.kind == HOME_REGISTERED) {
+        oop reference = find_key(heap, registry_table(containers), (uint32_t)home.key, 0);
+        table = table_in(heap, heap_ref(heap, reference, "referent"));
+    }
+    thread->object = home.kind == HOME_SCOPE
+                         ? find_in_scopes(containers, home.key, thread)
+                         : find_key(heap, table, thread->hash, thread->thread->id);
+    thread->epoch = heap->epoch;
+    return thread->object;
+}
+
+void containers_limit_searches(struct containers *containers, unsigned most)
+{
+    if (containers) {
+        containers->searches_left = most;
+        containers->refused = false;
+    }
+}
+
+bool containers_refused(const struct containers *containers)
+{
+    return containers && containers->refused;
 }

@@ -2,6 +2,7 @@
 
 enum {
     FINGERPRINT_WORDS = 128,
+    FLAG_COMPRESSED = 0x10, /* a collector has rewritten the references in the frames */
 };
 
 struct extent {
@@ -29,9 +30,26 @@ static struct extent extent_of(struct heap *heap, oop chunk)
                            MIN((size_t)words * WORD_BYTES, MAX_STACK_BYTES)};
 }
 
-enum stack_end continuation_walk(struct reading *reading, oop chunk, GArray *frames,
-                                 GByteArray *copy)
+static bool is_compressed(struct heap *heap, oop chunk)
 {
+    return heap->reference_bytes < WORD_BYTES &&
+           heap_int(heap, chunk, "flags", 0) & FLAG_COMPRESSED;
+}
+
+void continuation_start(const struct reading *reading, const struct vm_thread *carrier)
+{
+    g_array_set_size(reading->virtual_frames, 0);
+    if (carrier && carrier->mounted)
+        g_array_append_vals(
+            reading->virtual_frames,
+            &g_array_index(reading->platform.frames, struct activation, carrier->first_frame),
+            carrier->carrier_frame - carrier->first_frame);
+}
+
+enum stack_end continuation_walk(const struct reading *reading, oop chunk)
+{
+    GArray *frames = reading->virtual_frames;
+    GByteArray *copy = reading->chunk_copy;
     struct heap *heap = reading->heap;
     unsigned first = frames->len;
     for (unsigned count = 0; chunk; chunk = heap_ref(heap, chunk, "parent"), count++) {
@@ -41,8 +59,9 @@ enum stack_end continuation_walk(struct reading *reading, oop chunk, GArray *fra
         if (extent.bytes == 0)
             continue;
         g_byte_array_set_size(copy, (guint)extent.bytes + WALK_MARGIN);
-        struct walk walk = {reading->code, extent.sp - WALK_MARGIN, copy->len, copy->data,
-                            .frames = frames};
+        struct walk walk = {reading->code,    extent.sp - WALK_MARGIN,
+                            copy->len,        copy->data,
+                            .frames = frames, .compressed = is_compressed(heap, chunk)};
         if (!memory_read(heap->memory, walk.start, copy->data, copy->len))
             return STACK_CUT_OFF;
         enum stack_end end =
@@ -51,6 +70,27 @@ enum stack_end continuation_walk(struct reading *reading, oop chunk, GArray *fra
             return end;
     }
     return STACK_COMPLETE;
+}
+
+const GArray *continuation_frames(const struct reading *reading, struct java_thread *thread)
+{
+    oop continuation = continuation_of(reading, thread_object(reading, thread));
+    continuation_start(reading, thread->platform);
+    continuation_walk(reading, heap_ref(reading->heap, continuation, "tail"));
+    return reading->virtual_frames;
+}
+
+unsigned continuation_lock_count(struct heap *heap, oop chunk)
+{
+    return (uint8_t)heap_int(heap, chunk, "lockStackSize", 0);
+}
+
+oop continuation_lock(struct heap *heap, oop chunk, unsigned index)
+{
+    const struct klass *klass = heap_class(heap, chunk);
+    return klass ? heap_load_root(heap, chunk + klass->bytes + (uint64_t)index * WORD_BYTES,
+                                  is_compressed(heap, chunk) ? 4 : WORD_BYTES)
+                 : 0;
 }
 
 uint64_t continuation_fingerprint(struct heap *heap, oop chunk)

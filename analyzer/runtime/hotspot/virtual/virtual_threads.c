@@ -1,14 +1,16 @@
 #include "runtime/hotspot/virtual/virtual_threads.h"
 
+#include "base/clock.h"
 #include "runtime/hotspot/stack/threads.h"
 #include "runtime/hotspot/virtual/containers.h"
 #include "runtime/hotspot/virtual/continuation.h"
 #include "runtime/hotspot/virtual/pinning.h"
 
+#define PATIENCE_NS (15 * NS_PER_S)
+
 enum {
     BATCH_THREADS = 512,
     MAX_SLICE_BITS = 12,
-    MAX_VAIN_LISTINGS = 64,
     MAX_TASK_WRAPPERS = 8,
 };
 
@@ -18,7 +20,9 @@ struct sighting {
     uint64_t id;
     const char *name;
     const char *task;
-    const char *group;
+    struct listed listed;
+    bool lacks_locals;
+    bool holds_locks;
     const struct stack *stack;
     enum thread_state state;
     enum pause pause;
@@ -34,13 +38,10 @@ struct census {
     bool known_layout;
     struct containers *containers;
     GArray *sightings;
-    GArray *frames;
-    GByteArray *copy;
 
     /* A collection voids a listing, so the slices shrink until one fits between two. */
     unsigned slice_bits;
     uint32_t slice_position; /* in slices of the smallest size */
-    unsigned vain_listings;
     GArray *listing;
     unsigned listing_epoch; /* 0 once its slice is done */
     guint done;
@@ -71,29 +72,24 @@ static struct sighting sight(struct heap *heap, oop thread, oop continuation)
     };
 }
 
-static const struct stack *walked_stack(struct census *census, enum stack_end end)
+static const struct stack *walked_stack(struct reading *reading, enum stack_end end)
 {
-    return threads_stack(census->reading, (const struct activation *)(void *)census->frames->data,
-                         census->frames->len, end, true);
+    const GArray *frames = reading->virtual_frames;
+    return threads_stack(reading, (const struct activation *)(void *)frames->data, frames->len, end,
+                         true);
 }
 
-static const struct stack *mounted_stack(struct census *census, const struct vm_thread *carrier,
+static const struct stack *mounted_stack(struct reading *reading, const struct vm_thread *carrier,
                                          oop continuation)
 {
-    const GArray *all = census->reading->platform.frames;
     enum stack_end end = carrier->mounted ? STACK_COMPLETE : carrier->end;
-    g_array_set_size(census->frames, 0);
-    if (carrier->mounted)
-        g_array_append_vals(census->frames,
-                            &g_array_index(all, struct activation, carrier->first_frame),
-                            carrier->carrier_frame - carrier->first_frame);
-    unsigned thawed = census->frames->len;
+    continuation_start(reading, carrier);
+    unsigned thawed = reading->virtual_frames->len;
     if (carrier->partly_frozen) {
-        end = continuation_walk(census->reading, heap_ref(census->heap, continuation, "tail"),
-                                census->frames, census->copy);
-        end = census->frames->len == thawed ? STACK_BROKEN : end;
+        end = continuation_walk(reading, heap_ref(reading->heap, continuation, "tail"));
+        end = reading->virtual_frames->len == thawed ? STACK_BROKEN : end;
     }
-    return walked_stack(census, end);
+    return walked_stack(reading, end);
 }
 
 static void sight_mounted(struct census *census, const struct java_thread *carrier)
@@ -110,7 +106,7 @@ static void sight_mounted(struct census *census, const struct java_thread *carri
     oop continuation = continuation_of(census->reading, thread);
     struct sighting sighting = sight(heap, thread, continuation);
     sighting.carrier = carrier->thread->index + 1;
-    sighting.stack = mounted_stack(census, platform, continuation);
+    sighting.stack = mounted_stack(census->reading, platform, continuation);
     sighting.pinning = pinning_of(census->reading, carrier, standing, census->states.monitors_pin);
     if (sighting.pinning.pin != PIN_NONE) {
         sighting.state = carrier->thread->state;
@@ -144,7 +140,8 @@ static void describe_wait(struct heap *heap, struct sighting *sighting, struct v
         sighting->pause = PAUSE_MONITOR_ENTER;
     } else if (state.standing == STANDING_IN_WAIT) {
         sighting->pause = PAUSE_MONITOR_WAIT;
-    } else if (heap_ref(heap, sighting->object, "parkBlocker")) {
+    } else if (heap_ref(heap, sighting->object, "parkBlocker") ||
+               heap_ref(heap, sighting->object, "headStackableScopes")) {
         sighting->pause = PAUSE_PARK;
     }
 }
@@ -156,17 +153,18 @@ static void sight_listed(struct census *census, struct listed listed, oop contin
     if (state.standing == STANDING_ABSENT)
         return;
     struct sighting sighting = sight(heap, listed.object, continuation);
-    sighting.group = containers_group(census->containers, listed.group);
-    g_array_set_size(census->frames, 0);
+    sighting.listed = listed;
+    sighting.lacks_locals = !heap_ref(heap, listed.object, "threadLocals") &&
+                            !heap_ref(heap, listed.object, "inheritableThreadLocals");
+    sighting.holds_locks = continuation_lock_count(heap, chunk) > 0;
+    continuation_start(census->reading, NULL);
     // One that is mounted by now has its frames on a carrier whose stack was read earlier.
     bool unmounted = state.standing != STANDING_MOUNTED && state.standing != STANDING_PINNED;
-    enum stack_end end =
-        unmounted ? continuation_walk(census->reading, chunk, census->frames, census->copy)
-                  : STACK_NOT_SAMPLED;
+    enum stack_end end = unmounted ? continuation_walk(census->reading, chunk) : STACK_NOT_SAMPLED;
     bool waits = unmounted && state.standing != STANDING_QUEUED;
-    if (waits && census->frames->len == 0 && end == STACK_COMPLETE)
+    if (waits && census->reading->virtual_frames->len == 0 && end == STACK_COMPLETE)
         end = STACK_NOT_SAMPLED;
-    sighting.stack = walked_stack(census, end);
+    sighting.stack = walked_stack(census->reading, end);
     if (waits)
         describe_wait(heap, &sighting, state);
     g_array_append_val(census->sightings, sighting);
@@ -174,10 +172,8 @@ static void sight_listed(struct census *census, struct listed listed, oop contin
 
 static void list_slice(struct census *census)
 {
-    if (census->listing_epoch) {
-        census->vain_listings++;
+    if (census->listing_epoch)
         census->slice_bits = MIN(census->slice_bits + 1, MAX_SLICE_BITS);
-    }
     // Counted with its bits reversed, a position stays valid when the slices are halved.
     struct slice slice = {.bits = census->slice_bits};
     for (unsigned bit = 0; bit < slice.bits; bit++)
@@ -224,13 +220,17 @@ static void add_thread(struct reading *reading, const struct sighting *sighting)
     added->object = sighting->object;
     added->epoch = reading->heap->epoch;
     added->pause = sighting->pause;
+    added->lacks_locals = sighting->lacks_locals;
+    added->holds_locks = sighting->holds_locks;
+    added->home = sighting->listed.home;
+    added->hash = sighting->listed.hash;
     thread->is_virtual = thread->daemon = true;
     thread->name = sighting->name ?: vm_intern(reading->vm, "");
     thread->unnamed = !*thread->name;
     thread->state = sighting->state;
     thread->stack = sighting->stack;
     thread->task = sighting->task;
-    thread->group = sighting->group;
+    thread->group = containers_group(reading->containers, sighting->listed.home);
     thread->pin = sighting->pinning.pin;
     thread->pin_frame = sighting->pinning.frame;
     if (sighting->carrier) {
@@ -246,7 +246,7 @@ static void add_sightings(struct census *census)
     FOR_EACH_VALUE (const struct sighting, sighting, census->sightings) {
         struct java_thread *known = reading_find_id(census->reading, sighting->id);
         if (known)
-            known->thread->group = sighting->group;
+            known->thread->group = containers_group(census->containers, sighting->listed.home);
         else
             add_thread(census->reading, sighting);
     }
@@ -254,15 +254,16 @@ static void add_sightings(struct census *census)
 
 static bool read_listed(struct census *census)
 {
+    int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
     while (census->slice_position < 1U << MAX_SLICE_BITS) {
-        if (census->vain_listings > MAX_VAIN_LISTINGS ||
+        if ((census->slice_bits > 1 && clock_now_ns() > deadline_ns) ||
             census->reading->threads->len >= MAX_THREADS ||
             !heap_read_unit(census->heap, sight_batch, census))
             return false;
         add_sightings(census);
         if (census->done == census->listing->len) {
             census->slice_position += 1U << (MAX_SLICE_BITS - census->slice_bits);
-            census->listing_epoch = census->vain_listings = 0;
+            census->listing_epoch = 0;
         }
     }
     return true;
@@ -323,20 +324,16 @@ void virtual_threads_read(struct reading *reading)
     if (!field)
         return;
     reading->landmarks->continuation_offset = field->offset;
+    reading->containers = containers_new(reading);
     struct census census = {
         .reading = reading,
         .heap = reading->heap,
-        .containers = containers_new(reading),
+        .containers = reading->containers,
         .sightings = ARRAY_OF(struct sighting),
-        .frames = ARRAY_OF(struct activation),
-        .copy = g_byte_array_new(),
         .listing = ARRAY_OF(struct listed),
     };
     const char *unread = take_census(&census);
     reading->snapshot->incomplete = reading->snapshot->incomplete ?: unread;
     g_array_unref(census.listing);
-    g_byte_array_unref(census.copy);
-    g_array_unref(census.frames);
     g_array_unref(census.sightings);
-    containers_free(census.containers);
 }
