@@ -29,11 +29,6 @@ static double figure(const struct sizing *sizing, enum figure which)
     return figures_get(&sizing->figures, which);
 }
 
-static bool is_virtual(const struct sizing *sizing)
-{
-    return sizing_fact(sizing, FACT_POOL_VIRTUAL) > 0;
-}
-
 static void work_out_needs(struct sizing *sizing, const struct workload *load)
 {
     double cores = figure(sizing, FIGURE_CORES);
@@ -137,9 +132,10 @@ static void choose_queue(struct sizing *sizing, const struct workload *load)
     const struct executor *executor = sizing->pool ? sizing->pool->executor : NULL;
     refuse |= executor && executor->policy == POLICY_DISCARD;
     sizing->policy = refuse ? POLICY_ABORT : POLICY_CALLER_RUNS;
-    sizing->most_per_s = fmin(fmin(sizing->threads / sizing->service_s,
-                                   sizing->connections / figure(sizing, FIGURE_WAIT_S)),
-                              figure(sizing, FIGURE_CORES) / figure(sizing, FIGURE_COMPUTE_S));
+    double busy_s = figure(sizing, FIGURE_COMPUTE_S) + figure(sizing, FIGURE_WAIT_S);
+    sizing->most_per_s =
+        fmin(fmin(sizing->threads / busy_s, sizing->connections / figure(sizing, FIGURE_WAIT_S)),
+             figure(sizing, FIGURE_CORES) / figure(sizing, FIGURE_COMPUTE_S));
 }
 
 static void choose_permits(struct sizing *sizing)
@@ -152,19 +148,17 @@ static void choose_permits(struct sizing *sizing)
     }
     sizing->permits = sizing->connections;
     sizing->cap = CAP_CONNECTIONS;
-    if (isnan(sizing->permits)) {
-        sizing->permits = sizing->bottleneck == BOTTLENECK_CONNECTIONS
-                              ? round(threads_to_fill_connections(sizing))
-                              : threads_for_demand(sizing);
-        sizing->cap = sizing->bottleneck == BOTTLENECK_CONNECTIONS ? CAP_CONNECTIONS : CAP_DEMAND;
-    }
-    sizing->permits = fmax(sizing->permits, 1);
+    // How many wait now says nothing of how many the resource can take, unless they queue for it.
+    if (isnan(sizing->permits) && sizing->bottleneck == BOTTLENECK_CONNECTIONS)
+        sizing->permits = fmax(round(threads_to_fill_connections(sizing)), 1);
 }
 
 static void fill_in(GString *code, const char *placeholder, double number)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_replace(code, placeholder, g_ascii_formatd(text, sizeof text, "%.0f", number), 0);
+    g_string_replace(code, placeholder,
+                     isnan(number) ? "LIMIT" : g_ascii_formatd(text, sizeof text, "%.0f", number),
+                     0);
 }
 
 static void write_code(struct arena *arena, const struct catalog *catalog, struct sizing *sizing,
@@ -178,6 +172,8 @@ static void write_code(struct arena *arena, const struct catalog *catalog, struc
             (!entry->kind || patterns_match(entry->kind, kind)) &&
             (!entry->policy || entry->policy == sizing->policy))
             found = entry;
+    if (!found && isnan(sizing->queue))
+        sizing->policy = POLICY_UNKNOWN;
     if (!found)
         return;
     // Some kinds of pool have a queue that cannot be bounded, and so never turn a task away.
@@ -202,12 +198,13 @@ struct sizing *sizing_advise(struct arena *arena, const struct catalog *catalog,
     if (sizing->refusal)
         return sizing;
     sizing->figures = *given;
+    sizing->is_virtual = sizing_fact(sizing, FACT_POOL_VIRTUAL) > 0;
     sizing->threads = sizing->threads_low = sizing->threads_high = NAN;
     sizing->permits = sizing->most_per_s = sizing->queue = NAN;
     struct workload load = workload_of(sizing, diagnosis);
     work_out_needs(sizing, &load);
     sizing->bottleneck = find_bottleneck(sizing, &load);
-    if (is_virtual(sizing)) {
+    if (sizing->is_virtual) {
         choose_permits(sizing);
     } else {
         choose_threads(sizing, &load);

@@ -80,8 +80,7 @@ static void note_resources(struct notes *notes, const struct sizing *sizing)
     else if (!sizing->only_computes)
         note(notes, "What tasks wait for is taken to keep its speed under more load. If it has a "
                     "limit, give --connections.");
-    if (sizing_fact(sizing, FACT_POOL_VIRTUAL) > 0 &&
-        sizing_fact(sizing, FACT_POOL_TAKES_TASKS) > 0)
+    if (sizing->is_virtual && sizing_fact(sizing, FACT_POOL_TAKES_TASKS) > 0)
         note(notes, "These virtual threads are a pool's workers. Start one for each task instead.");
 }
 
@@ -89,7 +88,8 @@ GPtrArray *sizing_notes(struct arena *arena, const struct sizing *sizing,
                         const struct workload *load)
 {
     struct notes notes = {arena, arena_list(arena)};
-    note_demand(&notes, sizing, load);
+    if (!sizing->is_virtual)
+        note_demand(&notes, sizing, load);
     note_cpu(&notes, sizing, load);
     note_resources(&notes, sizing);
     if (!isnan(sizing->queue) && sizing->figures.origin[FIGURE_BUDGET_S] == ORIGIN_ASSUMED)

@@ -64,6 +64,8 @@ static const char *lack_of_tasks(struct arena *arena, const struct diagnosis *di
                             done, seconds, LEAST_COMPLETIONS);
     if (subject_number(pool, FACT_POOL_VIRTUAL) > 0)
         return NULL;
+    if (isnan(done) && subject_number(pool, FACT_POOL_STANDING_RATIO) > MOSTLY)
+        return "its threads each keep to one job, and take no tasks";
     if (isnan(done) && subject_number(pool, FACT_POOL_PROGRESSING) == 0)
         return "its workers made no progress; `poolscope check` shows what they wait for";
     struct value cpu = subject_value(pool, FACT_POOL_CPU_CORES);
@@ -128,7 +130,7 @@ static bool demand_is_hidden(const struct sizing *sizing, const struct workload 
 {
     if (!load->counts_tasks)
         return sizing_fact(sizing, FACT_POOL_FULL_RATIO) > MOSTLY &&
-               sizing_fact(sizing, FACT_POOL_TAKES_TASKS) > 0 &&
+               !isinf(sizing_fact(sizing, FACT_POOL_LIMIT)) && !sizing->is_virtual &&
                !is_given(&sizing->figures, FIGURE_COMPUTE_S);
     if (is_given(&sizing->figures, FIGURE_RATE) ||
         sizing_fact(sizing, FACT_POOL_REJECTED_PER_S) > 0)

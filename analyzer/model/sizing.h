@@ -52,9 +52,10 @@ struct sizing {
     const char *refusal;     /* why there is no advice; then only pool is set */
     struct figures figures;
 
-    double task_s;      /* all that a worker spends on a task */
-    double service_s;   /* that, without its queueing for a connection */
-    double wait_ratio;  /* waiting against computing */
+    double task_s;     /* all that a worker spends on a task */
+    double service_s;  /* that, without its queueing for a connection */
+    double wait_ratio; /* waiting against computing */
+    bool is_virtual;
     bool only_computes; /* so the CPU formula is cores + 1 */
     bool demand_hidden; /* the pool turns work away or holds it back, so the demand is at least this
                          */
@@ -68,7 +69,7 @@ struct sizing {
 
     enum cap cap;
     double threads, threads_low, threads_high; /* none for virtual threads */
-    double permits;                            /* for those alone */
+    double permits;                            /* for those alone, where the resource is known */
     double most_per_s;                         /* that the advice can complete */
     double queue;
     enum policy policy;

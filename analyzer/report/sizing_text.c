@@ -103,7 +103,7 @@ static void append_formulas(GString *out, const struct sizing *sizing)
 {
     double cores = figure(sizing, FIGURE_CORES);
     row(out, "CPU formula");
-    if (!isnan(sizing->permits))
+    if (sizing->is_virtual)
         say(out, "does not apply: a virtual thread that waits takes up no carrier");
     else if (isnan(cores))
         say(out, "needs --cores");
@@ -167,9 +167,9 @@ static void append_advice(GString *out, const struct sizing *sizing)
         [CAP_PIDS] = "the limit on pids",
     };
     g_string_append(row(out, "Bottleneck"), bottleneck_names[sizing->bottleneck]);
-    if (!isnan(sizing->permits)) {
-        say(row(out, "Advice"),
-            "do not pool virtual threads; limit what they wait for to # at once", sizing->permits);
+    if (sizing->is_virtual) {
+        say(row(out, "Advice"), "do not pool virtual threads; limit what they wait for to ");
+        say(out, isnan(sizing->permits) ? "what it can take" : "# at once", sizing->permits);
     } else {
         say(row(out, "Threads"), "start at # (range # to #), set by ", sizing->threads,
             sizing->threads_low, sizing->threads_high);
@@ -197,8 +197,11 @@ static void append_sizing(GString *out, const struct sizing *sizing)
     if (sizing->pool)
         g_string_append_printf(out, "%s (%s): ", sizing->pool->name,
                                subject_text(sizing->pool->subject, FACT_POOL_KIND));
-    if (!isnan(sizing->permits))
-        say(out, "a limit of # on the resource, not a pool", sizing->permits);
+    if (sizing->is_virtual)
+        say(out,
+            isnan(sizing->permits) ? "a limit on the resource, not a pool"
+                                   : "a limit of # on the resource, not a pool",
+            sizing->permits);
     else
         say(out, sizing->threads > 1 ? "about # threads" : "# thread", sizing->threads);
     if (!isnan(sizing->queue))

@@ -22,6 +22,7 @@ settings:
       new EnhancedQueueExecutor.Builder().setCorePoolSize({threads}).setMaximumPoolSize({threads})
           .setMaximumQueueSize({queue}).build()
   - {kind: virtual threads, code: "new Semaphore({permits}, true)"}
-  - kind: [ThreadPoolExecutor, "concurrent.futures*"]
+  - {kind: multiprocessing ThreadPool, code: "ThreadPool({threads})"}
+  - kind: ThreadPoolExecutor
     runtime: cpython
     code: "ThreadPoolExecutor(max_workers={threads})  # its queue has no limit; guard submit() with BoundedSemaphore({queue})"
