@@ -13,11 +13,17 @@ enum {
     /* Each attempt that a collection cuts short leaves the next a quarter of the tasks to count. */
     EFFORT_SHIFT = 2,
     MIN_EFFORT = 256,
+    REJECTING_FRAMES = 3,
 };
 
 struct pool_unit {
     struct survey *survey;
     struct pool *pool;
+};
+
+struct progress {
+    struct survey *survey;
+    unsigned next_thread;
 };
 
 void pool_free(struct pool *pool)
@@ -75,13 +81,12 @@ static void find_rejecter(struct survey *survey, struct java_thread *thread)
     if (!rejecting)
         return;
     struct frames frames = frames_of(survey->reading, thread);
-    // Compiled code may have dropped the executor from that frame, but not from its neighbours.
-    for (unsigned left = 3; left > 0 && frames_next(&frames);) {
+    bool more = frames_seek(&frames, rejecting);
+    // Compiled code may have dropped the executor from that frame, but not from its callers.
+    for (unsigned i = 0; more && i < REJECTING_FRAMES; i++, more = frames_next(&frames)) {
         oop locals[FRAME_LOCALS];
-        left -= left < 3 || frames.scope->frame == rejecting;
-        if (left == 3 || frames_locals(&frames, locals) == 0)
-            continue;
-        const struct pool *pool = executors_find(survey, locals[0]);
+        const struct pool *pool =
+            frames_locals(&frames, locals) ? executors_find(survey, locals[0]) : NULL;
         if (pool) {
             thread->thread->rejected_by = pool->executor;
             return;
@@ -96,6 +101,7 @@ static void find_members(void *context, G_GNUC_UNUSED unsigned attempt)
     snapshot_clear_relations(reading->snapshot);
     g_ptr_array_set_size(survey->pools, 0);
     FOR_EACH_VALUE (struct java_thread, thread, reading->threads) {
+        survey_prefetch(survey, thread->thread->index, worker_location);
         struct worker worker = worker_find(survey, thread);
         if (!worker.entry)
             continue;
@@ -160,8 +166,6 @@ static void read_worker(const struct survey *survey, const struct pool *pool,
     struct thread *thread = member->thread;
     thread->busy = flag_at(heap, object, entry->busy);
     thread->completed = count_at(heap, object, entry->completed);
-    if (thread->busy != TRI_NO && !executor->carries_virtual && survey->reading->plan->diagnose)
-        thread->task = task_type(survey, task_running(survey, member));
     if (executor->completed != UNKNOWN && thread->completed != UNKNOWN)
         executor->completed += MIN(thread->completed, INT64_MAX - 1 - executor->completed);
     if (entry->shut_down && executor->shut_down != TRI_NO)
@@ -215,6 +219,22 @@ static void read_pool(void *context, unsigned attempt)
     set_backlog(survey, pool, object, &backlog, has_idle);
 }
 
+/* An attempt goes on where the last one was cut short. */
+static void name_tasks(void *context, G_GNUC_UNUSED unsigned attempt)
+{
+    struct progress *progress = context;
+    const struct survey *survey = progress->survey;
+    for (; progress->next_thread < survey->reading->platform_count; progress->next_thread++) {
+        struct java_thread *member = reading_thread(survey->reading, progress->next_thread);
+        struct thread *thread = member->thread;
+        survey_prefetch(survey, thread->index, task_location);
+        if (thread->executor && thread->busy != TRI_NO && !thread->executor->carries_virtual)
+            thread->task = task_type(survey, task_running(survey, member));
+        if (heap_raced(survey->heap))
+            return;
+    }
+}
+
 bool executors_read(struct survey *survey)
 {
     if (!heap_read_unit(survey->heap, find_members, survey))
@@ -222,7 +242,8 @@ bool executors_read(struct survey *survey)
     FOR_EACH (struct pool, pool, survey->pools)
         if (!heap_read_unit(survey->heap, read_pool, &(struct pool_unit){survey, pool}))
             return false;
-    return true;
+    return !survey->reading->plan->diagnose ||
+           heap_read_unit(survey->heap, name_tasks, &(struct progress){survey, 0});
 }
 
 struct pool *executors_add(struct survey *survey, oop object, const char *name)

@@ -121,3 +121,10 @@ oop frame_local(const struct reading *reading, const struct java_thread *thread,
     return frames_seek(&frames, frame) && number < frames_locals(&frames, locals) ? locals[number]
                                                                                   : 0;
 }
+
+remote_addr frame_address(const struct reading *reading, const struct java_thread *thread,
+                          const struct frame *frame)
+{
+    struct frames frames = frames_of(reading, thread);
+    return frames_seek(&frames, frame) ? frames.activation->base : 0;
+}

@@ -1,5 +1,4 @@
-/* The objects that a stopped thread's frames refer to. Compiled code drops those it is done with.
- */
+/* The objects that a stopped thread's frames refer to. Compiled code keeps only what it needs. */
 #pragma once
 
 #include "runtime/hotspot/reading.h"
@@ -29,3 +28,7 @@ unsigned frames_locals(const struct frames *frames, oop locals[FRAME_LOCALS]);
 /** One local of the thread's innermost @frame, where 0 is the receiver; or 0. */
 oop frame_local(const struct reading *reading, const struct java_thread *thread,
                 const struct frame *frame, unsigned number);
+
+/** Where that frame lies; or 0. */
+remote_addr frame_address(const struct reading *reading, const struct java_thread *thread,
+                          const struct frame *frame);

@@ -63,6 +63,8 @@ uint64_t key_id(const struct survey *survey, oop key)
     struct heap *heap = survey->heap;
     if (heap_is(heap, key, IS_THREAD_LOCAL))
         return UINT64_C(1) << 32 | (uint32_t)heap_int(heap, key, "threadLocalHashCode", 0);
+    if (!class_is_table_key(survey, heap_class(heap, key)))
+        return 0;
     const struct roles *roles = object_roles(survey, key);
     int64_t slot = roles->keyed_table ? path_number(heap, key, roles->keyed_table->index, -1) : -1;
     return slot < 0 ? 0 : key_id_of_slot(roles, (uint32_t)slot);

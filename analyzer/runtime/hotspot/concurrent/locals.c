@@ -169,11 +169,25 @@ static void read_thread(struct collection *collection, unsigned owner)
     }
 }
 
+/* A thread allocates its map, the table and the first values together. */
+static void prefetch_maps(const struct collection *collection)
+{
+    struct heap *heap = collection->survey->heap;
+    oop objects[BATCH_THREADS];
+    for (unsigned i = 0; i < collection->count; i++)
+        objects[i] = thread_object(collection->survey->reading, collection->brackets[i].thread);
+    heap_prefetch(heap, objects, collection->count, sizeof *objects);
+    for (unsigned i = 0; i < collection->count; i++)
+        objects[i] = heap_ref(heap, objects[i], "threadLocals");
+    heap_prefetch(heap, objects, collection->count, sizeof *objects);
+}
+
 static void read_values(void *context, unsigned attempt)
 {
     struct collection *collection = context;
     g_array_set_size(collection->values, 0);
     brackets_open(collection->survey, collection->brackets, collection->count);
+    prefetch_maps(collection);
     for (unsigned i = 0; i < collection->count; i++)
         read_thread(collection, i);
     collection->spent =

@@ -224,6 +224,14 @@ const struct roles *object_roles(const struct survey *survey, oop object)
     return klass ? class_roles(survey, klass) : &none;
 }
 
+bool class_is_table_key(const struct survey *survey, const struct klass *klass)
+{
+    for (; klass && !klass->roles; klass = klass->super)
+        if (pattern_index_last(survey->lore->table_keys, klass->type))
+            return true;
+    return klass && ((const struct roles *)klass->roles)->keyed_table;
+}
+
 const struct worker_entry *lore_worker(const struct survey *survey, oop object,
                                        const struct frame *loop)
 {
@@ -305,12 +313,17 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
 
 const struct shape *thread_shape(const struct survey *survey, const struct thread *thread)
 {
+    struct recall *recall = survey_recall(survey, thread);
+    if (recall && recall->shape)
+        return recall->shape;
     struct shape *shape = g_hash_table_lookup(survey->shapes, thread->stack);
     if (!shape) {
         shape = g_new0(struct shape, 1);
         find_shape(survey->lore, thread->stack, shape);
         g_hash_table_insert(survey->shapes, (gpointer)thread->stack, shape);
     }
+    if (recall)
+        recall->shape = shape;
     return shape;
 }
 

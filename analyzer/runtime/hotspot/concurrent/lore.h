@@ -59,6 +59,9 @@ static inline const struct roles *class_roles(const struct survey *survey, struc
 /** Never NULL: what is no object has no roles. */
 const struct roles *object_roles(const struct survey *survey, oop object);
 
+/** Whether it has a keyed_table, without the cost of working out its other roles. */
+bool class_is_table_key(const struct survey *survey, const struct klass *klass);
+
 /** How to read @object as a worker in @loop, or in any loop if that is NULL. NULL if it is none. */
 const struct worker_entry *lore_worker(const struct survey *survey, oop object,
                                        const struct frame *loop);

@@ -243,8 +243,10 @@ void producers_find(struct waiting *waiting)
     struct survey *survey = waiting->survey;
     struct search search = {.waiting = waiting, .max_distance = MAX_DISTANCE};
     // Threads come first, to learn the types of the tasks that wait.
-    for (unsigned i = 0; i < MIN(survey->reading->threads->len, MAX_WAIT_NODES); i++)
+    for (unsigned i = 0; i < MIN(survey->reading->threads->len, MAX_WAIT_NODES); i++) {
+        survey_prefetch(survey, i, task_location);
         explore_thread(&search, reading_thread(survey->reading, i));
+    }
     g_autoptr(GPtrArray) long_queues = g_ptr_array_new();
     FOR_EACH (struct pool, pool, survey->pools) {
         search.edge = (struct wait_edge){.executor = pool->executor};

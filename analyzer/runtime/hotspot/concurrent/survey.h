@@ -11,6 +11,21 @@ struct pool {
     unsigned epoch;
 };
 
+struct worker {
+    const struct worker_entry *entry; /* NULL if the thread is no worker */
+    oop object;
+    oop pool;
+};
+
+/** What several stages ask of one platform thread. Each object holds for its epoch. */
+struct recall {
+    const struct shape *shape;
+    struct worker worker;
+    oop task;
+    unsigned worker_epoch;
+    unsigned task_epoch;
+};
+
 struct survey {
     struct reading *reading;
     struct heap *heap;
@@ -19,9 +34,22 @@ struct survey {
     GPtrArray *pools;      /* by executor->index */
     GHashTable *by_object; /* those pools; see executors_find() */
     unsigned by_object_epoch;
-    bool waits_cut;     /* there was no room or time for some */
-    GHashTable *shapes; /* by stack */
+    bool waits_cut;         /* there was no room or time for some */
+    GHashTable *shapes;     /* by stack */
+    struct recall *recalls; /* by thread->index */
 };
+
+/** NULL for a virtual thread, of which there are too many. */
+static inline struct recall *survey_recall(const struct survey *survey, const struct thread *thread)
+{
+    return thread->index < survey->reading->platform_count ? &survey->recalls[thread->index] : NULL;
+}
+
+/** An address that is about to be read on behalf of @thread; or 0. */
+typedef remote_addr (*thread_locator)(const struct survey *survey, struct java_thread *thread);
+
+/** Call it for each @index of a loop over the threads. It loads ahead for platform threads. */
+void survey_prefetch(const struct survey *survey, unsigned index, thread_locator locate);
 
 static inline struct pool *survey_pool(const struct survey *survey, const struct thread *thread)
 {

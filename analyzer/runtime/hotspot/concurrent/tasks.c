@@ -64,7 +64,7 @@ oop thread_runnable(const struct reading *reading, oop thread)
     return heap_ref(heap, holder, holder == thread ? "target" : "task");
 }
 
-oop task_running(const struct survey *survey, const struct java_thread *worker)
+static oop find_running(const struct survey *survey, const struct java_thread *worker)
 {
     const struct pool *pool = survey_pool(survey, worker->thread);
     const struct shape *shape = thread_shape(survey, worker->thread);
@@ -88,4 +88,26 @@ oop task_running(const struct survey *survey, const struct java_thread *worker)
         if (object_roles(survey, locals[i])->is_task)
             return locals[i];
     return 0;
+}
+
+oop task_running(const struct survey *survey, const struct java_thread *worker)
+{
+    struct recall *recall = survey_recall(survey, worker->thread);
+    if (!recall)
+        return find_running(survey, worker);
+    if (recall->task_epoch != survey->heap->epoch)
+        recall->task = find_running(survey, worker);
+    recall->task_epoch = survey->heap->epoch;
+    return recall->task;
+}
+
+remote_addr task_location(const struct survey *survey, struct java_thread *thread)
+{
+    const struct shape *shape = thread_shape(survey, thread->thread);
+    const struct recall *recall = survey_recall(survey, thread->thread);
+    if (recall && recall->task_epoch == survey->heap->epoch)
+        return recall->task;
+    return thread->thread->executor && !shape_is_idle(shape)
+               ? frame_address(survey->reading, thread, shape->loop)
+               : 0;
 }

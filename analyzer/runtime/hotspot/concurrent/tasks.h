@@ -21,3 +21,6 @@ oop thread_runnable(const struct reading *reading, oop thread);
 
 /** The task that a worker runs, as it was queued; 0 if its frames do not show one. */
 oop task_running(const struct survey *survey, const struct java_thread *worker);
+
+/** For survey_prefetch(), ahead of task_running(). */
+remote_addr task_location(const struct survey *survey, struct java_thread *thread);

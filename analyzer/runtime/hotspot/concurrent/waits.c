@@ -135,8 +135,6 @@ static struct awaited *await_monitor(struct waiting *waiting, struct java_thread
 static struct awaited *await_any(struct waiting *waiting, struct java_thread *thread)
 {
     const struct shape *shape = thread_shape(waiting->survey, thread->thread);
-    if (shape_is_idle(shape) || (shape_awaits_work(shape) && thread->pause != PAUSE_MONITOR_ENTER))
-        return NULL;
     struct awaited *awaited = NULL;
     if (tag_set_has(&shape->waits, TAG_CONNECTION_WAIT) && thread->pause != PAUSE_MONITOR_ENTER)
         awaited = resources_await(waiting, thread);
@@ -179,10 +177,38 @@ static bool choose_sought(const struct waiting *waiting)
     return any;
 }
 
-static bool wants_lock(const struct survey *survey, const struct java_thread *thread)
+static bool is_wanted(const struct survey *survey, const struct java_thread *thread)
 {
-    return thread->pause == PAUSE_MONITOR_ENTER ||
-           tag_set_has(&thread_shape(survey, thread->thread)->waits, TAG_LOCK_WAIT);
+    if (thread->pause == PAUSE_NONE)
+        return false;
+    const struct shape *shape = thread_shape(survey, thread->thread);
+    if (shape_is_idle(shape))
+        return false;
+    return thread->pause == PAUSE_MONITOR_ENTER || tag_set_has(&shape->waits, TAG_LOCK_WAIT) ||
+           (survey->reading->plan->diagnose && !shape_awaits_work(shape));
+}
+
+static remote_addr locate_thread(const struct survey *survey, struct java_thread *thread)
+{
+    return is_wanted(survey, thread) ? thread_object(survey->reading, thread) : 0;
+}
+
+static remote_addr locate_blocker(const struct survey *survey, struct java_thread *thread)
+{
+    if (!is_wanted(survey, thread))
+        return 0;
+    if (thread->pause == PAUSE_PARK)
+        return heap_ref(survey->heap, thread_object(survey->reading, thread), "parkBlocker");
+    return thread->platform ? thread->platform->address + survey->heap->vm->pending_monitor.at : 0;
+}
+
+static remote_addr locate_future(const struct survey *survey, struct java_thread *thread)
+{
+    const struct frame *frame = thread_shape(survey, thread->thread)->future;
+    return frame && thread->pause == PAUSE_PARK &&
+                   heap_is(survey->heap, locate_blocker(survey, thread), IS_SIGNALLER)
+               ? frame_address(survey->reading, thread, frame)
+               : 0;
 }
 
 static void clear_waits(const struct snapshot *snapshot)
@@ -196,14 +222,19 @@ static void add_waiters(struct waiting *waiting, const GPtrArray *waiters)
 {
     const struct reading *reading = waiting->survey->reading;
     guint followed = 0;
+    unsigned fetched = 0;
     FOR_EACH (struct java_thread, thread, waiters) {
         // The other half of the nodes is for the stages behind futures.
         if (waiting->all->len >= MAX_WAIT_NODES / 2 || containers_refused(reading->containers)) {
             waiting->survey->waits_cut = true;
             return;
         }
-        if (!thread->thread->wait &&
-            (reading->plan->diagnose || wants_lock(waiting->survey, thread)))
+        for (; fetched <= thread->thread->index && fetched < reading->platform_count; fetched++) {
+            survey_prefetch(waiting->survey, fetched, locate_thread);
+            survey_prefetch(waiting->survey, fetched, locate_blocker);
+            survey_prefetch(waiting->survey, fetched, locate_future);
+        }
+        if (!thread->thread->wait && is_wanted(waiting->survey, thread))
             add_waiter(waiting, thread);
         // If only some are read, their chains at least are whole.
         for (; reading->plan->diagnose && followed < waiting->all->len; followed++) {
@@ -211,7 +242,7 @@ static void add_waiters(struct waiting *waiting, const GPtrArray *waiters)
             const struct thread *holder =
                 edges->len ? g_array_index(edges, struct wait_edge, 0).thread : NULL;
             struct java_thread *next = holder ? reading_thread(reading, holder->index) : NULL;
-            if (next && !holder->wait && next->pause != PAUSE_NONE)
+            if (next && !holder->wait && is_wanted(waiting->survey, next))
                 add_waiter(waiting, next);
         }
     }

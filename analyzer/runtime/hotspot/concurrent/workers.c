@@ -61,7 +61,7 @@ static void search_frames(struct search *search, const struct java_thread *threa
     }
 }
 
-struct worker worker_find(const struct survey *survey, struct java_thread *thread)
+static struct worker search_for_worker(const struct survey *survey, struct java_thread *thread)
 {
     struct search search = {.survey = survey, .left = MAX_CANDIDATES};
     search.loop = thread_shape(survey, thread->thread)->loop;
@@ -74,4 +74,22 @@ struct worker worker_find(const struct survey *survey, struct java_thread *threa
         search_frames(&search, thread);
     }
     return search.found;
+}
+
+struct worker worker_find(const struct survey *survey, struct java_thread *thread)
+{
+    struct recall *recall = survey_recall(survey, thread->thread);
+    if (!recall)
+        return search_for_worker(survey, thread);
+    if (recall->worker_epoch != survey->heap->epoch)
+        recall->worker = search_for_worker(survey, thread);
+    recall->worker_epoch = survey->heap->epoch;
+    return recall->worker;
+}
+
+remote_addr worker_location(const struct survey *survey, struct java_thread *thread)
+{
+    return thread_shape(survey, thread->thread)->loop
+               ? thread_runnable(survey->reading, thread_object(survey->reading, thread))
+               : 0;
 }

@@ -3,10 +3,7 @@
 
 #include "runtime/hotspot/concurrent/survey.h"
 
-struct worker {
-    const struct worker_entry *entry; /* NULL if the thread is no worker */
-    oop object;
-    oop pool;
-};
-
 struct worker worker_find(const struct survey *survey, struct java_thread *thread);
+
+/** For survey_prefetch(), ahead of worker_find(). */
+remote_addr worker_location(const struct survey *survey, struct java_thread *thread);
