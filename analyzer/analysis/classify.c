@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/idle_locks.h"
+
 struct classifier {
     const struct catalog *catalog;
     struct pattern_index *frames;
@@ -255,31 +257,6 @@ static enum activity activity_of(const struct member *member)
     return !in_task && could_await_work(member, activity) ? ACTIVITY_IDLE : activity;
 }
 
-/*
- * Workers that share a channel or a listening socket take turns under a lock. Where the lock names
- * no owner, the one whose turn it is shows by waiting for work in the same function.
- */
-static void find_followers(struct diagnosis *diagnosis)
-{
-    g_autoptr(GHashTable) leaders = address_table_new(NULL);
-    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
-        const struct member *member = member_of(diagnosis, thread);
-        if (member->standing && member->traits->own && member->traits->own->module)
-            g_hash_table_add(leaders, (gpointer)member->traits->own->function);
-    }
-    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
-        struct member *member = member_of(diagnosis, thread);
-        if (member->activity != ACTIVITY_LOCK || !member->traits->own ||
-            !g_hash_table_contains(leaders, member->traits->own->function))
-            continue;
-        const GArray *edges = thread->wait ? thread->wait->edges : NULL;
-        const struct thread *holder =
-            edges && edges->len ? g_array_index(edges, struct wait_edge, 0).thread : NULL;
-        if (holder ? member_of(diagnosis, holder)->standing : !(edges && thread->wait->owner_died))
-            member->activity = ACTIVITY_IDLE;
-    }
-}
-
 void classify_members(struct classifier *classifier, struct diagnosis *diagnosis)
 {
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
@@ -295,7 +272,7 @@ void classify_members(struct classifier *classifier, struct diagnosis *diagnosis
                              !member_has_tag(member, TAG_FUTURE_WAIT) && is_waiting(member)));
         member->activity = activity_of(member);
     }
-    find_followers(diagnosis);
+    idle_locks_find(diagnosis);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         if (!thread->carrier)
             continue;
