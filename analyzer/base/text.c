@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/glob.h"
 
 static bool is_unsafe(gunichar character)
 {
@@ -79,7 +80,8 @@ void text_append_column(GString *out, const char *text, int width)
         return;
     }
     size_t used = 0;
-    for (; used + text_character_width(g_utf8_get_char(text)) < room; text = g_utf8_next_char(text)) {
+    for (; used + text_character_width(g_utf8_get_char(text)) < room;
+         text = g_utf8_next_char(text)) {
         used += text_character_width(g_utf8_get_char(text));
         g_string_append_unichar(out, g_utf8_get_char(text));
     }
@@ -181,8 +183,7 @@ int text_index(const char *word, const char *const *names)
 bool text_matches_any(char *const *globs, const char *text)
 {
     for (; *globs; globs++)
-        if (strpbrk(*globs, "*?") ? g_pattern_match_simple(*globs, text)
-                                  : strcmp(*globs, text) == 0)
+        if (glob_matches(*globs, text))
             return true;
     return false;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/glob.h"
+
 static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_IDLE] = "idle",
     [TAG_QUEUE_TAKE] = "queue-take",
@@ -78,11 +80,6 @@ void catalog_add_library(struct catalog *catalog, const char *prefix)
         g_hash_table_add(catalog->libraries, g_strdup(prefix));
     else
         g_ptr_array_add(catalog->library_globs, g_strconcat(prefix, "*", NULL));
-}
-
-static bool glob_matches(const char *glob, const char *name)
-{
-    return strncmp(glob, name, strcspn(glob, "*?")) == 0 && g_pattern_match_simple(glob, name);
 }
 
 static bool has_library_glob(const struct catalog *catalog, const char *name)

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/glob.h"
+
 #define FROZEN "<frozen "
 
 static bool is_import_root(const char *folder)
@@ -11,7 +13,7 @@ static bool is_import_root(const char *folder)
     static const char *const roots[] = {"*-packages",   "python3.?", "python3.??", "python3.??t",
                                         "python3*.zip", "*.egg",     "Lib"};
     for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-        if (g_pattern_match_simple(roots[i], folder))
+        if (glob_matches(roots[i], folder))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/glob.h"
 #include "model/names.h"
 
 struct indexed {
@@ -21,10 +22,8 @@ bool pattern_matches(const char *pattern, const char *name)
 {
     bool anchored = *pattern == '^';
     pattern += anchored;
-    size_t literal = strcspn(pattern, "*?");
     for (const char *rest = name;; rest++) {
-        if (strncmp(pattern, rest, literal) == 0 &&
-            (pattern[literal] ? g_pattern_match_simple(pattern, rest) : !rest[literal]))
+        if (glob_matches(pattern, rest))
             return true;
         rest = strchr(rest, '.');
         if (!rest || anchored)

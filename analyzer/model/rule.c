@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/glob.h"
 #include "base/text.h"
 
 const char *const severity_names[] = {"none", "info", "warning", "critical", NULL};
@@ -27,7 +28,7 @@ bool rulebook_ignores(const struct rulebook *book, const struct rule *rule, cons
 {
     FOR_EACH_VALUE (const struct ignore, ignore, book->ignores)
         if (strcmp(ignore->rule, rule->id) == 0 &&
-            (!ignore->glob || (name && g_pattern_match_simple(ignore->glob, name))))
+            (!ignore->glob || (name && glob_matches(ignore->glob, name))))
             return true;
     return false;
 }

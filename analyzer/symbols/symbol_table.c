@@ -84,7 +84,7 @@ static const char *symbol_at(const struct symbol_list *list, size_t index, Elf64
 
 static void index_functions(struct symbol_table *table)
 {
-    table->functions = ARRAY_OF(struct symbol);
+    table->functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     FOR_EACH_VALUE (const struct symbol_list, list, table->lists) {
         for (size_t i = 0; i < list->count; i++) {
             Elf64_Sym raw;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/glob.h"
 #include "target/procfs.h"
 #include "target/ranges.h"
 
@@ -65,7 +66,7 @@ const struct mapping *mappings_find(const GArray *mappings, const char *glob)
 {
     FOR_EACH_VALUE (const struct mapping, mapping, mappings) {
         const char *slash = strrchr(mapping->path, '/');
-        if (slash && g_pattern_match_simple(glob, slash + 1))
+        if (slash && glob_matches(glob, slash + 1))
             return mapping;
     }
     return NULL;

@@ -40,11 +40,13 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
     native->names = names;
     native->code = code_map_new(target);
     native->wait_frames = pattern_index_new();
+    native->frame_roles = address_table_new(g_free);
     native->wait_hints = address_table_new(g_free);
     native->tasks = address_table_new(native_task_free);
     native->program = program_of(target, names);
     native->denial = denial_of(target, names);
     native->salt = (uint64_t)g_random_int() << 32 | g_random_int();
+    native->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     native->unwinding.frames = ARRAY_OF(struct unwound_frame);
     native->frames = g_ptr_array_new();
     FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
@@ -62,6 +64,7 @@ void native_free(struct native *native)
     g_array_unref(native->unwinding.frames);
     g_hash_table_unref(native->tasks);
     g_hash_table_unref(native->wait_hints);
+    g_hash_table_unref(native->frame_roles);
     pattern_index_free(native->wait_frames);
     code_map_free(native->code);
     g_free(native);

@@ -1,6 +1,8 @@
 /* What the files of the native reader share. */
 #pragma once
 
+#include <pthread.h>
+
 #include "model/catalog.h"
 #include "symbols/unwind.h"
 #include "target/tasks.h"
@@ -16,6 +18,7 @@ struct task {
     int tid;
     unsigned samples; /* that have seen it */
     const char *name;
+    char *new_name;            /* read, and not yet interned */
     const struct stack *stack; /* NULL until it is read */
     GArray *frame_addresses;   /* under plan.native */
     struct task_progress progress;
@@ -23,6 +26,7 @@ struct task {
     enum thread_state state; /* where the call does not tell */
     bool at_rest;            /* it has not run since progress was read, before the stack was */
     bool was_stopped;        /* the stack comes from a stop, so another would add nothing */
+    bool runs;               /* it was on a CPU, or ready to be, at this sample's first look */
     bool gone;
     struct thread *thread; /* in the sample in hand */
 };
@@ -33,14 +37,15 @@ struct native {
     struct names *names;
     struct code_map *code;
     struct pattern_index *wait_frames; /* struct frame_entry */
+    GHashTable *frame_roles;           /* by frame */
     GHashTable *wait_hints;            /* struct wait_hint, by stack */
     GHashTable *tasks;                 /* by tid */
     const char *program;
     const char *denial; /* why no memory can be read, and the way round; or NULL */
     uint64_t salt;
 
-    /* Room for one thread at a time. */
-    struct capture capture;
+    /* While two threads read: guards names, code, the target's memory and what follows. */
+    pthread_mutex_t lock;
     struct unwinding unwinding;
     GPtrArray *frames;
 };

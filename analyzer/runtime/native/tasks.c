@@ -9,6 +9,16 @@
 #define STOP_DEADLINE_NS (250 * NS_PER_MS)
 #define RESUME_DEADLINE_NS (50 * NS_PER_MS)
 
+enum {
+    THREADS_WORTH_A_HELPER = 128,
+};
+
+/* The kernel's part of reading a thread takes most of the time, and two readers can overlap it. */
+struct sweep {
+    const struct native_reading *reading;
+    guint next; /* the first task that no reader has taken */
+};
+
 struct hunt {
     struct native_reading *reading;
     GArray *running; /* struct running_thread */
@@ -30,7 +40,8 @@ bool native_task_rests(const struct native *native, const struct task *task)
 
 static void note_call(struct task *task, const struct capture *capture)
 {
-    task->call = (struct call){capture->call, {capture->di, capture->si, capture->dx, capture->r10}};
+    task->call =
+        (struct call){capture->call, {capture->di, capture->si, capture->dx, capture->r10}};
 }
 
 static void leave_unread(const struct native_reading *reading, struct task *task,
@@ -40,7 +51,9 @@ static void leave_unread(const struct native_reading *reading, struct task *task
     task->gone = !state || state == 'Z' || state == 'X';
     task->state = state == 'R' ? THREAD_RUNNABLE : THREAD_WAITING;
     task->call.number = NO_CALL;
+    pthread_mutex_lock(&reading->native->lock);
     task->stack = names_stack(reading->native->names, NULL, 0, why);
+    pthread_mutex_unlock(&reading->native->lock);
     g_clear_pointer(&task->frame_addresses, g_array_unref);
 }
 
@@ -49,15 +62,18 @@ static bool read_blocked(const struct native_reading *reading, struct task *task
                          struct progress_meter *meter)
 {
     struct native *native = reading->native;
-    enum blocked_capture result = blocked_capture(native->target, task->tid, &native->capture);
+    struct capture capture;
+    enum blocked_capture result = blocked_capture(native->target, task->tid, &capture);
     task->gone = result == CAPTURE_GONE;
     if (result == CAPTURE_DENIED)
         leave_unread(reading, task, STACK_DENIED);
     if (result != CAPTURED)
         return result != CAPTURE_RUNNING;
-    note_call(task, &native->capture);
+    note_call(task, &capture);
+    pthread_mutex_lock(&native->lock);
     native->unwinding.moving = false;
-    native_unwind(reading, &native->capture, task);
+    native_unwind(reading, &capture, task);
+    pthread_mutex_unlock(&native->lock);
     task->at_rest = target_is_core(native->target) || progress_unchanged(meter, &task->progress);
     return task->at_rest;
 }
@@ -72,7 +88,7 @@ static bool refresh(const struct native_reading *reading, struct task *task, boo
     task->at_rest &= memcmp(&before, &task->progress, sizeof before) == 0;
     // A thread's creator may name it just after it has started and blocked.
     if (first_try && (!task->at_rest || task->samples < 2))
-        task->name = names_take(native->names, task_name(native->target, task->tid));
+        task->new_name = task_name(native->target, task->tid);
     if (task->at_rest)
         return true;
     task->state = THREAD_RUNNABLE;
@@ -128,7 +144,7 @@ static bool returns_to_rest(struct target *target, struct task *task, const stru
 static void stop_and_read(const struct native_reading *reading, struct task *task)
 {
     struct native *native = reading->native;
-    struct capture *capture = &native->capture;
+    g_autofree struct capture *capture = g_new(struct capture, 1);
     // A stop cannot reach a thread in an uninterruptible sleep.
     if (task_state(native->target, task->tid) == 'D' ||
         !ptrace_capture(native->target, task->tid, 0, clock_now_ns() + STOP_DEADLINE_NS, capture))
@@ -159,14 +175,39 @@ static void list_tasks(struct native_reading *reading)
     }
 }
 
+static void *sweep_tasks(void *argument)
+{
+    struct sweep *sweep = argument;
+    const GPtrArray *tasks = sweep->reading->tasks;
+    for (guint at; (at = __atomic_fetch_add(&sweep->next, 1, __ATOMIC_RELAXED)) < tasks->len;) {
+        struct task *task = tasks->pdata[at];
+        task->runs = !refresh(sweep->reading, task, true);
+    }
+    return NULL;
+}
+
+static void refresh_all(const struct native_reading *reading)
+{
+    struct sweep sweep = {reading, 0};
+    pthread_t helper;
+    bool helped = reading->tasks->len >= THREADS_WORTH_A_HELPER &&
+                  !target_is_core(reading->native->target) &&
+                  pthread_create(&helper, NULL, sweep_tasks, &sweep) == 0;
+    sweep_tasks(&sweep);
+    if (helped)
+        pthread_join(helper, NULL);
+}
+
 void native_read_tasks(struct native_reading *reading)
 {
     struct native *native = reading->native;
     g_autoptr(GArray) running = ARRAY_OF(struct running_thread);
     list_tasks(reading);
+    refresh_all(reading);
     FOR_EACH (struct task, task, reading->tasks) {
         struct running_thread entry = {.tid = task->tid, .owner = task};
-        if (!refresh(reading, task, true))
+        task->name = names_take(native->names, g_steal_pointer(&task->new_name)) ?: task->name;
+        if (task->runs)
             g_array_append_val(running, entry);
         task->samples++;
     }

@@ -62,6 +62,24 @@ static bool is_primitive(const char *function)
     return false;
 }
 
+/* What the catalogue says of one frame. */
+struct frame_role {
+    const struct frame_entry *wait;
+    bool library;
+};
+
+static const struct frame_role *role_of(const struct native *native, const struct frame *frame)
+{
+    struct frame_role *role = g_hash_table_lookup(native->frame_roles, frame);
+    if (!role) {
+        role = g_new(struct frame_role, 1);
+        role->wait = pattern_index_last(native->wait_frames, frame->function);
+        role->library = catalog_is_library_frame(native->catalog, frame);
+        g_hash_table_insert(native->frame_roles, (gpointer)frame, role);
+    }
+    return role;
+}
+
 /* Only the frames inside the application's innermost one say what it waits for now. */
 static void derive_hint(const struct native *native, const struct stack *stack,
                         struct wait_hint *hint)
@@ -76,13 +94,13 @@ static void derive_hint(const struct native *native, const struct stack *stack,
             hint->primitive = stack->frames[at]->function;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
-        const struct frame_entry *entry = pattern_index_last(native->wait_frames, frame->function);
+        const struct frame_entry *entry = role_of(native, frame)->wait;
         if (entry) {
             hint->kind = entry->tag == TAG_LOCK_WAIT     ? WAIT_LOCK
                          : entry->tag == TAG_FUTURE_WAIT ? WAIT_FUTURE
                                                          : WAIT_SIGNAL;
             hint->type = frame->function;
-        } else if (!catalog_is_library_frame(native->catalog, frame)) {
+        } else if (!role_of(native, frame)->library) {
             break;
         }
     }
