@@ -6,6 +6,10 @@
 #define SUSPECT_NS (1500 * NS_PER_MS)
 #define SLOW_NS (2 * NS_PER_S)
 
+enum {
+COUNT_FROM_WIDTH = 80,
+};
+
 static bool shows_newest(const struct dashboard *dashboard)
 {
     return dashboard->page.entry == history_newest(dashboard->feed->history);
@@ -110,13 +114,14 @@ static void append_time(GString *out, const struct dashboard *dashboard)
 static void add_path(const struct dashboard *dashboard, struct line *line)
 {
     enum {
-        PLACES_SHOWN = 3
+        PLACES_SHOWN = 2
     };
     const GArray *places = dashboard->places;
     const struct place *place = dashboard_place(dashboard);
     if (place->filter)
         line_printf(line, STYLE_BAR, "[filter: %s] ", place->filter);
-    for (unsigned i = places->len - MIN(places->len, PLACES_SHOWN); i < places->len; i++) {
+    line_add(line, STYLE_BAR, places->len > PLACES_SHOWN ? "…" : "");
+for (unsigned i = places->len - MIN(places->len, PLACES_SHOWN); i < places->len; i++) {
         const struct place *each = &g_array_index(places, struct place, i);
         line_printf(line, STYLE_BAR, "%s%s", i ? " > " : "", each->title ?: each->link.view->title);
     }
@@ -137,8 +142,9 @@ void status_line(const struct dashboard *dashboard, struct line *line)
     }
     g_autoptr(Line) right = line_new();
     if (dashboard->page.entry) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "  %u threads  ",
+        g_autoptr(GString) text = g_string_new("  ");
+if (dashboard->width >= COUNT_FROM_WIDTH)
+ g_string_append_printf(text, "%u threads  ",
                         dashboard->page.sample->diagnosis->snapshot->threads->len);
         append_time(text, dashboard);
         line_add(right, STYLE_BAR, text->str);

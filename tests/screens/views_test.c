@@ -56,7 +56,7 @@ static void enter_goes_down_and_escape_comes_back(G_GNUC_UNUSED void **state)
     tmux_keys("G Enter");
     await_screen("thread");
     tmux_keys("Escape");
-    await_text("Pools > order-worker > Stack");
+    await_text("… > order-worker > Stack");
     tmux_keys("Left");
     await_screen("pool-stacks");
     tmux_keys("BSpace");

@@ -108,7 +108,7 @@ void table_add(struct page *page, const struct table *table, GPtrArray *items)
         else
             backwards = page->place->reversed;
     }
-    page_section(page, from_key(table));
+    page_section(page, (uintptr_t)table->identify);
     page_add(page, (struct row){.kind = ROW_TITLES, .draw = draw_row, .context = layout});
     for (unsigned i = 0; i < items->len; i++) {
         struct row row = {.draw = draw_row, .context = layout};

@@ -11,6 +11,7 @@
 enum {
     HEADLINES = 2,
     WIDE = 119,
+TALL = 16,
 };
 
 static double fact_of(const void *pool, enum fact fact)
@@ -175,7 +176,7 @@ static void add_findings(struct page *page)
         if (warnings++ > HEADLINES)
             continue;
         findings_add(page, episode,
-                     warnings == 1 && !episode->ended ? DETAIL_BRIEF : DETAIL_HEADLINE);
+                     warnings == 1 && !episode->ended && page->height >= TALL ? DETAIL_BRIEF : DETAIL_HEADLINE);
     }
     page_section(page, 0);
     if (warnings > HEADLINES + 1)
