@@ -77,7 +77,8 @@ void dashboard_update(struct dashboard *dashboard)
         history->shown = history_newest(history);
     const struct entry *entry = history ? history->shown : NULL;
     int width = MAX(dashboard->width - GUTTER, 1);
-    if (!dashboard->stale && page->entry == entry && page->width == width && page->height == dashboard->height)
+    if (!dashboard->stale && page->entry == entry && page->width == width &&
+        page->height == dashboard->height)
         return;
     page_clear(page);
     *page = (struct page){.place = place,
@@ -86,7 +87,8 @@ void dashboard_update(struct dashboard *dashboard)
                           .sample = entry ? entry->sample : NULL,
                           .processes = dashboard->processes,
                           .preferences = dashboard->preferences,
-                          .width = width, .height = dashboard->height};
+                          .width = width,
+                          .height = dashboard->height};
     page_build(page);
     if (page->title) {
         g_free(place->title);

@@ -42,23 +42,14 @@ static int find_row(const struct page *page, uint64_t key)
     return -1;
 }
 
-/* Until the user chooses a row, the screen stays at the top and Enter opens the worst pool. */
-static bool goes_home(const struct dashboard *dashboard, int selected)
-{
-    const struct page *page = &dashboard->page;
-    const struct row *home = page_row(page, page->home);
-    return selected < 0 || selected >= dashboard->body_height - MARGIN_ROWS - 1 ||
-           (page->history && page->history->even) ||
-           (home && home->pool && home->pool->severity > SEVERITY_INFO);
-}
-
 void navigate_restore(struct dashboard *dashboard)
 {
     struct place *place = dashboard_place(dashboard);
     int before = place->selected;
     uint64_t key = place->selected_key;
     int found = find_row(&dashboard->page, key);
-    if (!place->moved && goes_home(dashboard, found)) {
+    // Until the user chooses a row, the screen stays at the top and Enter opens the worst pool.
+    if (!place->moved) {
         select_near(dashboard, dashboard->page.home, 1);
         place->scroll = 0;
         return;

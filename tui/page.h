@@ -69,7 +69,7 @@ struct page {
     const GPtrArray *processes; /* for the picker */
     struct preferences preferences;
     int width;
-int height; /* of the window */
+    int height; /* of the window */
 
     struct arena *arena;
     struct matcher *filter; /* NULL without one */

@@ -7,7 +7,7 @@
 #define SLOW_NS (2 * NS_PER_S)
 
 enum {
-COUNT_FROM_WIDTH = 80,
+    COUNT_FROM_WIDTH = 80,
 };
 
 static bool shows_newest(const struct dashboard *dashboard)
@@ -121,7 +121,7 @@ static void add_path(const struct dashboard *dashboard, struct line *line)
     if (place->filter)
         line_printf(line, STYLE_BAR, "[filter: %s] ", place->filter);
     line_add(line, STYLE_BAR, places->len > PLACES_SHOWN ? "…" : "");
-for (unsigned i = places->len - MIN(places->len, PLACES_SHOWN); i < places->len; i++) {
+    for (unsigned i = places->len - MIN(places->len, PLACES_SHOWN); i < places->len; i++) {
         const struct place *each = &g_array_index(places, struct place, i);
         line_printf(line, STYLE_BAR, "%s%s", i ? " > " : "", each->title ?: each->link.view->title);
     }
@@ -143,9 +143,9 @@ void status_line(const struct dashboard *dashboard, struct line *line)
     g_autoptr(Line) right = line_new();
     if (dashboard->page.entry) {
         g_autoptr(GString) text = g_string_new("  ");
-if (dashboard->width >= COUNT_FROM_WIDTH)
- g_string_append_printf(text, "%u threads  ",
-                        dashboard->page.sample->diagnosis->snapshot->threads->len);
+        if (dashboard->width >= COUNT_FROM_WIDTH)
+            g_string_append_printf(text, "%u threads  ",
+                                   dashboard->page.sample->diagnosis->snapshot->threads->len);
         append_time(text, dashboard);
         line_add(right, STYLE_BAR, text->str);
     }

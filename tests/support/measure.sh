@@ -102,6 +102,15 @@ holds() {
     fi
 }
 
+# judge_flat WHAT COLUMN FILE: misses if a column's peak is higher in the second half of the lines.
+judge_flat() {
+    local early late
+    read -r early late < <(awk -v column="$2" -v lines="$(wc -l <"$3")" '
+        { half = NR > lines / 2; if ($column > most[half]) most[half] = $column }
+        END { print most[0], most[1] }' "$3")
+    judge "most $1, first half and second" "$early, $late" "$late <= $early * 1.1 + 8"
+}
+
 median() {
     sort -g | awk '{ value[NR] = $1 } END { print (value[int((NR + 1) / 2)] + value[int(NR / 2) + 1]) / 2 }'
 }

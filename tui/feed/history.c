@@ -7,8 +7,9 @@
 /* How much more it costs to lose a sample on either side of a change in the findings. */
 #define TURNING_POINT_WEIGHT 64.0
 
-struct entry *entry_new(struct verdict *verdict, const struct entry *before)
+struct entry *entry_new(struct verdict *verdict, const struct history *history)
 {
+    const struct entry *before = history_newest(history);
     struct entry *entry = g_new0(struct entry, 1);
     entry->moment = diagnosis_moment(verdict->diagnosis);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
@@ -18,7 +19,7 @@ struct entry *entry_new(struct verdict *verdict, const struct entry *before)
         entry->findings += hash_mix(episode->finding->key, episode->finding->severity);
     }
     trace_init(&entry->trace, verdict->diagnosis, before ? &before->trace : NULL);
-    entry->sample = sample_new(verdict);
+    entry->sample = sample_new(verdict, history->entries);
     return entry;
 }
 

@@ -21,8 +21,8 @@ struct history {
     size_t trace_bytes;
 };
 
-/** Takes @verdict. @before is the newest entry, or NULL. */
-struct entry *entry_new(struct verdict *verdict, const struct entry *before);
+/** Takes @verdict, which follows the newest entry of @history. */
+struct entry *entry_new(struct verdict *verdict, const struct history *history);
 
 struct history *history_new(void);
 void history_free(struct history *history);

@@ -3,6 +3,7 @@
 #include "report/chain.h"
 #include "report/fold.h"
 #include "report/phrases.h"
+#include "tui/feed/order.h"
 
 enum {
     MANY_THREADS = 20000,
@@ -43,11 +44,13 @@ static void derive_ahead(struct sample *sample)
     }
 }
 
-struct sample *sample_new(struct verdict *verdict)
+struct sample *sample_new(struct verdict *verdict, const GPtrArray *entries)
 {
     struct sample *sample = g_new(struct sample, 1);
-    *sample = (struct sample){verdict, verdict->diagnosis, estimate_bytes(verdict->diagnosis),
-                              arena_new(), address_table_new(NULL)};
+    *sample =
+        (struct sample){verdict, verdict->diagnosis, .bytes = estimate_bytes(verdict->diagnosis),
+                        .arena = arena_new(), .derived = address_table_new(NULL)};
+    sample->pools = order_pools(sample->arena, sample->diagnosis, entries);
     if (sample->diagnosis->snapshot->threads->len >= MANY_THREADS)
         derive_ahead(sample);
     return sample;
@@ -101,7 +104,7 @@ GPtrArray *sample_members(struct sample *sample)
     if (members)
         return members;
     members = arena_list(sample->arena);
-    FOR_EACH (const struct pool, pool, diagnosis->pools)
+    FOR_EACH (const struct pool, pool, sample->pools)
         g_ptr_array_extend(members, pool->members, NULL, NULL);
     for (unsigned i = 0; i < diagnosis->snapshot->threads->len; i++)
         if (!diagnosis->members[i].pool && member_is_shown(diagnosis, &diagnosis->members[i]))

@@ -6,13 +6,15 @@
 struct sample {
     struct verdict *verdict;
     const struct diagnosis *diagnosis;
-    size_t bytes; /* an estimate */
+    GPtrArray *pools; /* in the order to list them in */
+    size_t bytes;     /* an estimate */
     struct arena *arena;
     GHashTable *derived;
 };
 
-/** Takes @verdict. For a large one it does here what would later hold up a key. */
-struct sample *sample_new(struct verdict *verdict);
+/** Takes @verdict, which follows @entries. For a large one it does here what would later hold up a
+ * key. */
+struct sample *sample_new(struct verdict *verdict, const GPtrArray *entries);
 void sample_free(struct sample *sample);
 
 /** fold_stacks() of one of the sample's own lists of members. */

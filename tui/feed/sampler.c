@@ -75,25 +75,21 @@ static void publish(struct sampler *sampler, struct entry *entry, enum feed_stat
         sampler->changed();
 }
 
-/* The verdict of a file's last sample also has the findings that had no time to be confirmed. */
-static struct entry *conclude(struct sampler *sampler, const struct entry *newest)
-{
-    return newest ? entry_new(session_verdict(sampler->session, true), newest) : NULL;
-}
-
 static enum feed_state take_sample(struct sampler *sampler)
 {
     // No other thread adds or drops entries, so this one reads them without the lock.
-    const struct entry *newest = history_newest(sampler->feed.history);
+    const struct history *history = sampler->feed.history;
+    const struct entry *newest = history_newest(history);
     bool live = sampler->feed.kind == SOURCE_LIVE;
     struct diagnosis *diagnosis = NULL;
     GError *error = NULL;
     struct entry *entry = NULL;
     enum feed_state state = FEED_RUNNING;
     if (session_next(sampler->session, &diagnosis, &error) && diagnosis) {
-        entry = entry_new(session_verdict(sampler->session, false), newest);
+        entry = entry_new(session_verdict(sampler->session, false), history);
     } else if (!live) {
-        entry = conclude(sampler, newest);
+        // The last verdict also has the findings that had no time to be confirmed.
+        entry = newest ? entry_new(session_verdict(sampler->session, true), history) : NULL;
         state = error ? FEED_FAILED : FEED_ENDED;
     } else if (g_error_matches(error, POOLSCOPE_ERROR, ERROR_GONE)) {
         state = FEED_EXITED;

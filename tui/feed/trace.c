@@ -34,18 +34,23 @@ static enum activity main_activity(const struct pool *pool)
     return pool->activities[most] ? most : ACTIVITY_IDLE;
 }
 
+struct pool_trace trace_of_pool(const struct pool *pool)
+{
+    return (struct pool_trace){
+        .key = pool->subject->key,
+        .queued = (float)subject_number(pool->subject, FACT_POOL_QUEUED),
+        .completed_per_s = (float)subject_number(pool->subject, FACT_POOL_COMPLETED_PER_S),
+        .busy = pool->subject->members->len - pool->activities[ACTIVITY_IDLE],
+        .activity = main_activity(pool),
+    };
+}
+
 static GArray *trace_pools(const struct diagnosis *diagnosis)
 {
     GArray *pools =
         g_array_sized_new(FALSE, FALSE, sizeof(struct pool_trace), diagnosis->pools->len);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
-        struct pool_trace point = {
-            .key = pool->subject->key,
-            .queued = (float)subject_number(pool->subject, FACT_POOL_QUEUED),
-            .completed_per_s = (float)subject_number(pool->subject, FACT_POOL_COMPLETED_PER_S),
-            .busy = pool->subject->members->len - pool->activities[ACTIVITY_IDLE],
-            .activity = main_activity(pool),
-        };
+        struct pool_trace point = trace_of_pool(pool);
         g_array_append_val(pools, point);
     }
     g_array_sort(pools, by_key);

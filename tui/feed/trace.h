@@ -18,6 +18,8 @@ struct trace {
     size_t bytes;
 };
 
+struct pool_trace trace_of_pool(const struct pool *pool);
+
 /** @before is the trace of the sample before, or NULL. */
 void trace_init(struct trace *trace, const struct diagnosis *diagnosis, const struct trace *before);
 void trace_clear(struct trace *trace);

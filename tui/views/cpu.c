@@ -87,7 +87,8 @@ static void add_pools(struct page *page)
 
 static bool burns(struct page *page, const struct member *member)
 {
-    return thread_cpu(member) >= LEAST_CORES && member_is_shown(page->sample->diagnosis, member) && match_member(page->filter, member);
+    return thread_cpu(member) >= LEAST_CORES && member_is_shown(page->sample->diagnosis, member) &&
+           match_member(page->filter, member);
 }
 
 /* A thread's CPU time goes to the frame in which a sample caught it running. */

@@ -11,7 +11,7 @@
 enum {
     HEADLINES = 2,
     WIDE = 119,
-TALL = 16,
+    TALL = 16,
 };
 
 static double fact_of(const void *pool, enum fact fact)
@@ -56,7 +56,9 @@ static double cpu(const void *pool)
 
 static void draw_mark(struct cell *cell)
 {
-    gauge_severity(cell->line, ((const struct pool *)cell->item)->severity);
+    enum severity severity = ((const struct pool *)cell->item)->severity;
+    if (severity > SEVERITY_INFO)
+        gauge_severity(cell->line, severity);
 }
 
 static void draw_name(struct cell *cell)
@@ -176,7 +178,8 @@ static void add_findings(struct page *page)
         if (warnings++ > HEADLINES)
             continue;
         findings_add(page, episode,
-                     warnings == 1 && !episode->ended && page->height >= TALL ? DETAIL_BRIEF : DETAIL_HEADLINE);
+                     warnings == 1 && !episode->ended && page->height >= TALL ? DETAIL_BRIEF
+                                                                              : DETAIL_HEADLINE);
     }
     page_section(page, 0);
     if (warnings > HEADLINES + 1)
@@ -187,7 +190,7 @@ static void add_findings(struct page *page)
 static void build(struct page *page)
 {
     GPtrArray *pools = arena_list(page->arena);
-    FOR_EACH (struct pool, pool, page->sample->diagnosis->pools)
+    FOR_EACH (struct pool, pool, page->sample->pools)
         if (match_pool(page->filter, pool))
             g_ptr_array_add(pools, pool);
     add_findings(page);

@@ -129,7 +129,7 @@ static void build(struct page *page)
     GPtrArray *listed = threads_listed(page, sample_members(page->sample), &left_out);
     FOR_EACH (struct member, member, listed)
         g_ptr_array_add(list_at(by_pool, member->pool), member);
-    FOR_EACH (const struct pool, pool, page->sample->diagnosis->pools) {
+    FOR_EACH (const struct pool, pool, page->sample->pools) {
         GPtrArray *members = list_at(by_pool, pool);
         if (members->len == 0 && !match_text(page->filter, pool->name))
             continue;

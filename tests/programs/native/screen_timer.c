@@ -1,9 +1,8 @@
 /* screen_timer STEP... -- COMMAND...: runs a command on an 80x24 terminal, and prints a line for
  * each step:
  *   await=TEXT  the milliseconds from the start until TEXT has been written
- *   keys=KEYS   the milliseconds until the median key and the slowest are answered, and the position of that one;
- *               each of the keys must change the screen
- *   type=KEYS   nothing; it types them
+ *   keys=KEYS   the milliseconds until the median key and the slowest are answered, and the
+ * position of that one; each of the keys must change the screen type=KEYS   nothing; it types them
  *   idle=N      the percentage of a core used over N seconds, and the peak resident megabytes */
 #include <poll.h>
 #include <pty.h>
@@ -44,7 +43,9 @@ static void give_up(const char *why)
 /* Keeps the end of the output before, since a text may come in two parts. */
 static bool take_output(int timeout_ms)
 {
-    enum { KEPT = 256 };
+    enum {
+        KEPT = 256
+    };
     struct pollfd output = {.fd = terminal, .events = POLLIN};
     if (poll(&output, 1, timeout_ms) <= 0)
         return false;
@@ -74,7 +75,8 @@ static void type(const char *keys, size_t count)
 
 static int ascending(const void *left, const void *right)
 {
-    return (*(const double *)left > *(const double *)right) - (*(const double *)left < *(const double *)right);
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
 }
 
 static double median(double *values, size_t count)
@@ -130,7 +132,8 @@ static void idle(double seconds)
     double cpu_ms = clock_ms(cpu);
     while (clock_ms(CLOCK_MONOTONIC) - began_ms < seconds * 1e3)
         take_output(QUIET_MS);
-    printf("%.2f %ld\n", 100 * (clock_ms(cpu) - cpu_ms) / (clock_ms(CLOCK_MONOTONIC) - began_ms), peak_kb() / 1024);
+    printf("%.2f %ld\n", 100 * (clock_ms(cpu) - cpu_ms) / (clock_ms(CLOCK_MONOTONIC) - began_ms),
+           peak_kb() / 1024);
 }
 
 int main(int argc, char **argv)
