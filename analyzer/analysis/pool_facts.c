@@ -106,7 +106,9 @@ static enum tristate is_full(const struct pool *pool)
     const struct executor *executor = pool->executor;
     if (pool->activities[ACTIVITY_IDLE] > 0 || pool->subject->members->len == 0)
         return TRI_NO;
-    if (!executor && is_many_executors(pool))
+    // A pool that grows on demand is always busy, and full only at its limit.
+    if (!executor &&
+        (is_many_executors(pool) || (pool->entry && pool->members->len < pool->entry->usual_max)))
         return TRI_UNKNOWN;
     if (!executor)
         return tristate_of(!pool->entry || pool->entry->size != SIZE_UNBOUNDED);

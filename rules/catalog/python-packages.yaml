@@ -16,13 +16,12 @@ frames:
   - {tag: connection-wait, match: urllib3.connectionpool._get_conn, calls: ^queue.get}
   - {tag: remote-wait, match: [^grpc._channel._blocking, ^grpc._common.wait]}
 threads:
-  - {match: AnyIO worker thread, name: AnyIO worker thread, kind: AnyIO}
+  - {match: AnyIO worker thread, name: AnyIO worker thread, kind: AnyIO, usual_max: 40}
 executors:
   # It keeps its limit and its backlog in the event loop, out of a worker's reach.
   - kind: AnyIO
     class: anyio._backends._asyncio.WorkerThread
     loop: anyio._backends._asyncio.run
-    worker: {class: anyio._backends._asyncio.WorkerThread, pool: "0"}
 resources:
   - kind: SQLAlchemy pool
     class: sqlalchemy.pool.impl.QueuePool

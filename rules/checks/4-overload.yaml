@@ -19,6 +19,13 @@ rules:
         evidence: "{pool.queued:task} still queued"
         now: save the evidence, then kill the process.
         advice: follow shutdown with a timed wait and an interrupt, and make the tasks heed it.
+      - when: {process.exiting: true, busy: true, pool.grouped_by: executor, pool.queue_growth_per_s: {min: 0}}
+        for: 3s
+        confirm: 8s
+        headline: pool {home} keeps the process from exiting
+        message: the process is exiting, and waits for tasks of {home} that do not end, in {function}
+        now: save the evidence, then kill the process.
+        advice: have long tasks watch an event that is set before the exit, and give their waits a timeout.
       - when: {pool.blocks_exit: true, process.listeners: {max: 0}, pool.progressing: false}
         for: 1s
         confirm: 5s
