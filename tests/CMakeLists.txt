@@ -39,6 +39,6 @@ foreach(folder unit live screens)
 endforeach()
 
 # A healthy sample stays healthy only while it gets its share of the CPU.
-set_tests_properties(verdict_test framework_test size_test PROPERTIES RUN_SERIAL ON)
+set_tests_properties(verdict_test framework_test size_test python_verdict_test PROPERTIES RUN_SERIAL ON)
 
 include(fuzz/fuzz.cmake OPTIONAL)

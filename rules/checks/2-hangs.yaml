@@ -93,6 +93,12 @@ rules:
         message: all the workers of {name} wait, with a timeout, for tasks that only they could run
         evidence: the awaited tasks have not started ({task})
         now: the stall clears at the timeout and comes back while the load lasts. Shed load.
+      - when: {kind: starved, way_out: growth, process.runtime: cpython}
+        confirm: 2s
+        headline: pool {name} is stalled
+        message: all the workers of {name} wait for tasks that only they could run, until it grows
+        evidence: the awaited tasks have not started ({task})
+        now: it adds a thread only when more tasks are submitted. If none come, save the evidence and restart.
       - when: {kind: starved, way_out: growth}
         confirm: 2s
         headline: pool {name} is stalled

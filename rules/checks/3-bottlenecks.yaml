@@ -72,13 +72,17 @@ rules:
     needs: stacks.
     unless: [process-stopped]
     merge: home
-    when: {role: event-loop, blocked: true, standing: false}
+    when: {role: event-loop, blocked: true}
     confirm: 2s
     severity: warning
     headline: event loop {home} is blocked
     message: the event loop {name} stays in a blocking call, in {function}
     now: every connection of that loop waits. Unblock what it calls, or restart.
     advice: run blocking calls on a worker pool, or use their asynchronous form.
+    cases:
+      - when: {standing: false}
+      # An asyncio loop waits for work in its selector, never on a queue.
+      - when: {process.runtime: cpython, tagged.queue-take.count: {min: 1}}
 
   - id: pool-monopolised
     scope: pool

@@ -11,6 +11,13 @@ rules:
     merge: home
     severity: warning
     cases:
+      - when: {process.exiting: true, busy: true, pool.grouped_by: executor, pool.queue_growth_per_s: {min: 0}}
+        for: 3s
+        confirm: 8s
+        headline: pool {home} keeps the process from exiting
+        message: the process is exiting, and waits for tasks of {home} that do not end, in {function}
+        now: save the evidence, then kill the process.
+        advice: have long tasks watch an event that is set before the exit, and give their waits a timeout.
       - when: {busy: true, pool.takes_tasks: true, pool.shut_down: true, pool.stalled: true}
         for: 3s
         confirm: 8s
@@ -19,13 +26,6 @@ rules:
         evidence: "{pool.queued:task} still queued"
         now: save the evidence, then kill the process.
         advice: follow shutdown with a timed wait and an interrupt, and make the tasks heed it.
-      - when: {process.exiting: true, busy: true, pool.grouped_by: executor, pool.queue_growth_per_s: {min: 0}}
-        for: 3s
-        confirm: 8s
-        headline: pool {home} keeps the process from exiting
-        message: the process is exiting, and waits for tasks of {home} that do not end, in {function}
-        now: save the evidence, then kill the process.
-        advice: have long tasks watch an event that is set before the exit, and give their waits a timeout.
       - when: {pool.blocks_exit: true, process.listeners: {max: 0}, pool.progressing: false}
         for: 1s
         confirm: 5s
@@ -103,8 +103,17 @@ rules:
         message: "{name} has no worker free out of {workers}, and has completed nothing for 10 s while tasks queue"
         now: see what the workers are in, and unblock that. Failing that, save the evidence and restart.
         advice: give every call that a task makes a timeout.
-      - when: {takes_tasks: true, global_lock_ratio: {min: 0.75}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}, progressing: true}
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}}
+        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its queue grows by {queue_growth_per_s} a second"
+        advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
+      # Taking turns, each task of a batch lasts as long as all the running ones together.
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}}
+        confirm: 9s
         message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its backlog does not drain"
+        advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, process.samples: {max: 1}, queued_per_worker: {min: 0.5}}
+        confidence: likely
+        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL, with {queued:task} queued"
         advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
       - when: {takes_tasks: true, queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}}
         message: "{name} has no worker free out of {workers} and no room to queue, so it holds its submitters up"

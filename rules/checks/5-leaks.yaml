@@ -58,7 +58,7 @@ rules:
     evidence:
       - "{type} in {field}"
       - "{values:value} of type {type} on {holders:thread}, {bytes} in all"
-    advice: call remove() in a finally block around each task.
+    advice: clear it in a finally block around each task, with remove() in Java or del in Python.
     cases:
       - when: {key_collected: true, bytes: {min: 1000000}}
         confidence: proven

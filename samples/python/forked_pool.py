@@ -4,6 +4,7 @@ It prints the child's pid after "ready". The healthy twin's child makes a pool o
 healthy-backlog a worker forks while tasks are queued, which are then the parent's to run.
 """
 
+import ctypes
 import os
 import threading
 import warnings
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sample
 
+PR_SET_PTRACER, ANY = 0x59616D61, ctypes.c_ulong(-1)
 warnings.simplefilter("ignore", DeprecationWarning)
 uploads = ThreadPoolExecutor(1, thread_name_prefix="upload")
 
@@ -29,6 +31,8 @@ def serve_in_child(pool: ThreadPoolExecutor) -> None:
 
 def fork_child() -> None:
     if os.fork() == 0:
+        # Under Yama a child must give leave to be read for itself.
+        ctypes.CDLL(None).prctl(PR_SET_PTRACER, ANY)
         serve_in_child(ThreadPoolExecutor(1, "child-upload") if sample.HEALTHY else uploads)
     os.wait()
 

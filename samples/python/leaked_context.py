@@ -35,7 +35,7 @@ def handle() -> None:
     context.__dict__.setdefault("buffer", bytearray(8192))[0] = next(numbers) % 256
     context.request = Request(next(numbers), sample.SECRET)
     if sample.MODE == "growing":
-        context.__dict__.setdefault("history", []).append(sample.SECRET.encode() * 2000 + bytes(next(numbers)))
+        context.__dict__.setdefault("history", []).append(bytes(next(numbers)))
     if sample.MODE != "sick":
         del context.request
 

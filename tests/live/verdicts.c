@@ -1,6 +1,7 @@
 #include "live/verdicts.h"
 
 #include "base/each.h"
+#include "support/python.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -17,6 +18,7 @@ enum {
 struct trial {
     const struct verdict *verdict;
     const struct jdk *jdk;
+    const char *python;
 };
 
 #define expect(run, condition, ...)                                                                \
@@ -137,9 +139,11 @@ static void sample_gets_its_verdict(void **state)
 {
     const struct trial *trial = *state;
     const struct verdict *verdict = trial->verdict;
-    g_autoptr(Program) sample = trial->jdk ? java_start(trial->jdk, "%s", verdict->sample)
-                                           : native_start("%s", verdict->sample);
-    g_autoptr(Run) run = run_poolscope("check --format json %d", sample->pid);
+    int pid = 0;
+    g_autoptr(Program) sample = trial->python ? python_start(trial->python, verdict->sample, &pid)
+                                : trial->jdk  ? java_start(trial->jdk, "%s", verdict->sample)
+                                              : native_start("%s", verdict->sample);
+    g_autoptr(Run) run = run_poolscope("check --format json %d", pid ?: sample->pid);
     check_findings(run, verdict);
     g_auto(GStrv) unwanted = split(verdict->never);
     for (char **word = unwanted; *word; word++)
@@ -150,25 +154,35 @@ static void sample_gets_its_verdict(void **state)
         verdict->inspect(run->json);
 }
 
-static void add_trial(GArray *tests, const struct verdict *verdict, const struct jdk *jdk)
+static void add_trial(GArray *tests, const struct verdict *verdict, const struct jdk *jdk,
+                      const char *python)
 {
     struct CMUnitTest test = live_test(sample_gets_its_verdict);
-    test.name =
-        jdk ? g_strdup_printf("%s on JDK %d", verdict->sample, jdk->feature) : verdict->sample;
-    test.initial_state = g_memdup2(&(struct trial){verdict, jdk}, sizeof(struct trial));
+    test.name = jdk      ? g_strdup_printf("%s on JDK %d", verdict->sample, jdk->feature)
+                : python ? g_strdup_printf("%s on %s", verdict->sample, python)
+                         : verdict->sample;
+    test.initial_state = g_memdup2(&(struct trial){verdict, jdk, python}, sizeof(struct trial));
     g_array_append_val(tests, test);
 }
 
 static void add_trials(GArray *tests, const struct verdict *verdict, int since)
 {
     if (since == NO_JDK) {
-        add_trial(tests, verdict, NULL);
+        add_trial(tests, verdict, NULL, NULL);
+        return;
+    }
+    if (since == ON_PYTHON) {
+        if (verdict->every_python)
+            FOR_EACH (const char, python, pythons())
+                add_trial(tests, verdict, NULL, python);
+        else
+            add_trial(tests, verdict, NULL, SYSTEM_PYTHON);
         return;
     }
     FOR_EACH (const struct jdk, jdk, jdks()) {
         if (jdk->feature < since || (verdict->until && jdk->feature > verdict->until))
             continue;
-        add_trial(tests, verdict, jdk);
+        add_trial(tests, verdict, jdk, NULL);
         if (!verdict->every_jdk)
             return;
     }
@@ -223,7 +237,8 @@ int verdicts_run(const struct verdict *table, size_t count, int since, const cha
     GArray *alone = ARRAY_OF(struct CMUnitTest);
     for (const struct verdict *verdict = table; verdict < table + count; verdict++)
         if (!filter || fnmatch(filter, verdict->sample, 0) == 0)
-            add_trials(verdict->alone ? alone : together, verdict, MAX(since, verdict->since));
+            add_trials(verdict->alone ? alone : together, verdict,
+                       verdict->since ? MAX(since, verdict->since) : since);
     if (together->len + alone->len == 0)
         return skip_all_because("no sample matches, or no JDK under test can run it");
     int failed = run_in_lanes(together);

@@ -18,6 +18,7 @@ struct verdict {
     int since;         // The first JDK that can run it.
     int until;         // The last JDK on which the row holds, if there is one.
     bool every_jdk;    // Otherwise only the first JDK under test that can run it.
+    bool every_python; // Otherwise only the system's, which has the libraries.
     bool alone;        // It computes, and would disturb the samples beside it.
     void (*inspect)(json_t *report);
 };
@@ -39,6 +40,8 @@ struct verdict {
 
 /** As @since: the samples are programs of build/programs. */
 #define NO_JDK 0
+/** As @since: they are scripts of samples/python. */
+#define ON_PYTHON (-1)
 
 /** Tests the table, several samples at a time. @filter is a glob on the samples, or NULL. */
 int verdicts_run(const struct verdict *table, size_t count, int since, const char *filter);
