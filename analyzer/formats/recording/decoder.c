@@ -231,7 +231,7 @@ static const void *define_stack(struct decoder *decoder, struct cursor *in)
     }
     decoder->defined_bytes += depth * sizeof(void *);
     return names_stack(decoder->names, (const struct frame *const *)decoder->frames->pdata,
-                       (unsigned)depth, end);
+                       (unsigned)depth, (enum stack_end)end);
 }
 
 bool decoder_define(struct decoder *decoder, struct cursor *definitions)
