@@ -24,8 +24,8 @@ static const char *text_at(struct dump *dump, const json_t *object, const char *
 /** 0 for none. jcmd writes its numbers as strings. */
 static uint64_t id_at(const json_t *object, const char *key)
 {
-    json_int_t number = json_integer_value(json_object_get(object, key));
-    uint64_t id = number > 0 ? (uint64_t)number : 0;
+    double number = json_number_value(json_object_get(object, key));
+    uint64_t id = number > 0 && number < 0x1p63 ? (uint64_t)number : 0;
     scan_number(string_at(object, key), 10, &id);
     return id;
 }
@@ -42,6 +42,7 @@ static void read_jcmd_locks(struct java_dump *java, const json_t *object)
     struct java_thread *record = java->last;
     const json_t *blocker = json_object_get(object, "parkBlocker");
     record->parked = blocker != NULL;
+    record->entering = string_at(object, "blockedOn") != NULL;
     record->awaited = java_lock_parse(dump, string_at(object, "blockedOn")
                                                 ?: string_at(object, "waitingOn")
                                                 ?: string_at(blocker, "object"));

@@ -20,6 +20,9 @@ static const struct {
      "the error of a jstack that could not attach; `poolscope PID` needs no attach"},
     {"Operation not permitted", "the error of a tool that was not allowed to read the process"},
     {"No such process", "the error of a tool that did not find the process"},
+    {"Full thread dump", "the first lines of a dump, cut off before its first thread"},
+    {"\"threadDump\":", "jcmd's JSON, but cut off or damaged in its first thread"},
+    {"\"threadName\":", "Actuator's JSON, but cut off or damaged in its first thread"},
     {"#instances", "a class histogram; " TAKE_A_DUMP},
     {"\"schema\":", "a JSON report; give poolscope the dump or recording that it was made from"},
     {"Hot threads at", "Elasticsearch's hot threads, which leave most threads out; " TAKE_A_DUMP},
@@ -56,7 +59,7 @@ static bool has_time_of_day(const char *line)
 
 void lookalike_add_line(struct lookalike *lookalike, const char *line)
 {
-    if (lookalike->lines == LINES_EXAMINED)
+    if (lookalike->lines == LINES_EXAMINED || !*line)
         return;
     lookalike->lines++;
     lookalike->garbled_lines += is_garbled(line);

@@ -106,8 +106,6 @@ static void remember(struct dump_reader *reader, const char *text)
     size_t length = strnlen(text, HISTORY_LINE_BYTES - 1);
     memcpy(slot, text, length);
     slot[length] = '\0';
-    if (!reader->found_any)
-        lookalike_add_line(&reader->lookalike, slot);
 }
 
 static void recall(const struct dump_reader *reader, const char *lines[HISTORY_LINES + 1])
@@ -191,6 +189,8 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
 {
     const char *whole = line.text;
     line.text = prefix_strip(&reader->prefix, whole);
+    if (!reader->found_any)
+        lookalike_add_line(&reader->lookalike, whole);
     if (continue_dump(reader, &line) || !*whole)
         return NULL;
 
