@@ -14,8 +14,8 @@ static GPtrArray *describe(const struct native_reading *reading, const struct si
     }
     const char *module = names_string(names, module_name(site->module));
     // Unpacking the DWARF of the C library takes longer than reading thousands of threads.
-    bool with_dwarf = !catalog_is_native_library(reading->native->catalog, module) ||
-                      (reading->plan->native && !reading->native->unwinding.stop_at_generated);
+    bool with_dwarf =
+        !catalog_is_native_library(reading->native->catalog, module) || reading->plan->native;
     g_autoptr(GArray) sources = module_describe(site->module, site->address, with_dwarf);
     FOR_EACH_VALUE (const struct source_frame, source, sources) {
         const char *file = source->file ? names_string(names, source->file) : NULL;
