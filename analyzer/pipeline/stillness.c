@@ -2,6 +2,18 @@
 
 #include "target/tasks.h"
 
+enum {
+    MOST_RESTING_SAMPLES = 30,
+};
+
+/* A worker that was idle in the last sample. */
+struct rester {
+    const struct stack *stack;
+    int64_t completed;
+    int64_t cpu_ns;
+    int64_t run_queue_ns;
+};
+
 /* A thread that waited for someone in the last sample. */
 struct waiter {
     int tid;
@@ -12,12 +24,15 @@ struct waiter {
 struct stillness {
     struct target *target;
     GHashTable *waiters; /* by thread id */
+    GHashTable *resters; /* likewise */
+    unsigned samples;
 };
 
 struct stillness *stillness_new(struct target *target)
 {
     struct stillness *stillness = g_new(struct stillness, 1);
-    *stillness = (struct stillness){target, address_table_new(g_free)};
+    *stillness =
+        (struct stillness){target, address_table_new(g_free), address_table_new(g_free), 0};
     return stillness;
 }
 
@@ -26,6 +41,7 @@ void stillness_free(struct stillness *stillness)
     if (!stillness)
         return;
     g_hash_table_unref(stillness->waiters);
+    g_hash_table_unref(stillness->resters);
     g_free(stillness);
 }
 
@@ -67,17 +83,38 @@ static bool stood_still(struct stillness *stillness, const struct thread *thread
                : thread->is_virtual && thread->still;
 }
 
+/*
+ * A file for each thread is a third of a sample's cost. A worker that has stayed idle, and finished
+ * no task, has used next to no CPU, so it is read only now and then. The counters lose nothing.
+ */
+static void add_times(struct stillness *stillness, struct thread *thread, GHashTable *resters)
+{
+    bool idle =
+        thread->busy == TRI_NO && thread->completed != UNKNOWN && thread->state != THREAD_RUNNABLE;
+    const struct rester *before = g_hash_table_lookup(stillness->resters, as_key(thread->id));
+    struct task_progress progress;
+    if (idle && before && before->completed == thread->completed &&
+        before->stack == thread->stack &&
+        (stillness->samples + thread->index) % MOST_RESTING_SAMPLES != 0) {
+        thread->cpu_ns = before->cpu_ns;
+        thread->run_queue_ns = before->run_queue_ns;
+    } else if (task_progress(stillness->target, thread->tid, &progress)) {
+        thread->cpu_ns = progress.cpu_ns;
+        thread->run_queue_ns = progress.run_queue_ns;
+    }
+    struct rester rester = {thread->stack, thread->completed, thread->cpu_ns, thread->run_queue_ns};
+    if (idle)
+        g_hash_table_insert(resters, as_key(thread->id), g_memdup2(&rester, sizeof rester));
+}
+
 bool stillness_end(struct stillness *stillness, struct snapshot *snapshot, bool times)
 {
     GHashTable *waiters = address_table_new(g_free);
+    GHashTable *resters = address_table_new(g_free);
     bool blurred = false;
     FOR_EACH (struct thread, thread, snapshot->threads) {
-        struct task_progress progress;
-        if (times && thread->tid && !thread->is_virtual && thread->cpu_ns == UNKNOWN &&
-            task_progress(stillness->target, thread->tid, &progress)) {
-            thread->cpu_ns = progress.cpu_ns;
-            thread->run_queue_ns = progress.run_queue_ns;
-        }
+        if (times && thread->tid && !thread->is_virtual && thread->cpu_ns == UNKNOWN)
+            add_times(stillness, thread, resters);
         if (!waits_for_someone(thread))
             continue;
         int tid = thread->is_virtual ? 0 : thread->tid;
@@ -92,5 +129,8 @@ bool stillness_end(struct stillness *stillness, struct snapshot *snapshot, bool 
     }
     g_hash_table_unref(stillness->waiters);
     stillness->waiters = waiters;
+    g_hash_table_unref(stillness->resters);
+    stillness->resters = resters;
+    stillness->samples++;
     return blurred;
 }
