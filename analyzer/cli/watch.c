@@ -129,6 +129,7 @@ int command_watch(const struct options *options, GError **error)
     if (!setup)
         return STATUS_UNKNOWN;
     setup->session.progress = NULL;
+    setup->session.plan.frugal = true;
     wanted.session = &setup->session;
     g_autoptr(Monitor) monitor = monitor_new(&wanted, error);
     if (!monitor || !follow_operands(monitor, options->operands, error) ||

@@ -28,11 +28,12 @@ enum source_kind {
 
 /** What a reader should look at besides names, states and stacks. */
 struct plan {
-    bool diagnose;           /* waits, queued tasks and thread-locals */
-    bool once;               /* no sample will follow, so CPU times are of no use */
-    bool native;             /* frame addresses, so that native frames can be merged in */
-    bool stop;               /* ptrace may take any thread's registers */
-    bool scan_heap;          /* pools without workers, and failed tasks */
+    bool diagnose;  /* waits, queued tasks and thread-locals */
+    bool once;      /* no sample will follow, so CPU times are of no use */
+    bool native;    /* frame addresses, so that native frames can be merged in */
+    bool stop;      /* ptrace may take any thread's registers */
+    bool scan_heap; /* pools without workers, and failed tasks */
+    bool frugal;    /* samples are far apart, so what is cached for one is given back after it */
     int64_t running_wait_ns; /* how long running threads get to yield a stack */
 };
 

@@ -60,6 +60,12 @@ void memory_forget(struct memory *memory)
     memory->recent = (struct memory_recent){0};
 }
 
+void memory_release(struct memory *memory)
+{
+    memory_forget(memory);
+    madvise(memory->bytes, (size_t)MAX_CACHE_PAGES * PAGE_BYTES, MADV_DONTNEED);
+}
+
 static remote_addr page_of(remote_addr address)
 {
     return address & ~(remote_addr)(PAGE_BYTES - 1);

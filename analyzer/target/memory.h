@@ -63,6 +63,9 @@ void memory_prefetch(struct memory *memory, const GArray *addresses);
 
 void memory_forget(struct memory *memory);
 
+/** Forgets, and gives the pages back to the system until they are next needed. */
+void memory_release(struct memory *memory);
+
 /** The pages read since the last call, for a later memory_prefetch(). The caller frees it. */
 GArray *memory_take_used_pages(struct memory *memory);
 

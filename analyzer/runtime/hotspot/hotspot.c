@@ -125,6 +125,10 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
     g_array_unref(reading.threads);
     vm_threads_clear(&reading.platform);
     code_free(reading.code);
+    if (plan->frugal) {
+        memory_release(hotspot->vm->memory);
+        memory_release(hotspot->heap->memory);
+    }
 
     if (!target_check_alive(hotspot->vm->target, error))
         return NULL;
