@@ -24,6 +24,7 @@ frames:
                                awssdk.utils.async.ByteBufferStoringSubscriber.blockingTransferTo]}
   - {tag: connection-wait, match: mongodb.internal.connection.ConcurrentPool.acquirePermit}
   - {tag: expected-wait, match: multithreaded.MultiThreadedBuilder.multiThreadedProjectTaskSegmentBuild}
+task_wrappers: ["common.util.concurrent.TrustedListenableFutureTask*"]
 thread_locals:
   - {field: opentelemetry.context.ThreadLocalContextStorage.THREAD_LOCAL_STORAGE,
      name: OpenTelemetry context, holds: request}

@@ -5,10 +5,10 @@ thread_locals:
   - {name: logging MDC, holds: request,
      field: [LogbackMDCAdapter.readWriteThreadLocalMap, LogbackMDCAdapter.copyOnThreadLocal,
              "slf4j.helpers.BasicMDCAdapter.inheritableThreadLocal*",
-             log4j.spi.DefaultThreadContextMap.localMap]}
-  # Named only: Log4j 2 keeps these containers once emptied, and Log4j 1 copies its map to new threads.
-  - {name: logging MDC, field: [log4j.spi.DefaultThreadContextMap.localState,
-                                "*SortedArrayThreadContextMap.localMap", log4j.MDC.tlm]}
+             log4j.spi.DefaultThreadContextMap.localMap, log4j.spi.DefaultThreadContextMap.localState,
+             "*SortedArrayThreadContextMap.localMap"]}
+  # Named only: Log4j 1 copies its map to each new thread.
+  - {name: logging MDC, field: log4j.MDC.tlm}
   - {name: logging cache, holds: cache,
      field: [LogbackMDCAdapter.readOnlyThreadLocalMap, LogbackMDCAdapter.lastOperation,
              ReusableLogEventFactory.mutableLogEventThreadLocal, AbstractStringLayout.threadLocal,

@@ -19,6 +19,6 @@ thread_locals:
   - {name: Spring transaction, holds: request,
      field: [support.TransactionSynchronizationManager.synchronizations,
              interceptor.TransactionAspectSupport.transactionInfoHolder]}
-  # Named only: merely reading the context leaves an empty one behind.
-  - {name: Spring security context, field: "security.core.context.*SecurityContextHolderStrategy.contextHolder"}
+  - {name: Spring security context, holds: request,
+     field: "security.core.context.*SecurityContextHolderStrategy.contextHolder"}
 shared_types: [context.support.AbstractApplicationContext, beans.factory.support.AbstractBeanFactory]

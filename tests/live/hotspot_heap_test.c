@@ -159,6 +159,7 @@ static void check_locals(const struct jvm_probe *probe)
     assert_int_equal(scratch->fingerprint, local_of(second, scratch->field)->fingerprint);
 
     assert_true(local_of(first, "LocalShapes.CLEARED")->empty);
+    assert_true(local_of(first, "LocalShapes.GUARDED")->empty);
     assert_in_range(local_of(first, "LocalShapes.WEAK")->bytes, 16, 100);
     assert_in_range(local_of(first, "LocalShapes.DIRECT")->bytes, 200000, 200200);
     assert_true(local_of(first, "LocalShapes.INHERITED")->inheritable);

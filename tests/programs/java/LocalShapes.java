@@ -28,6 +28,8 @@ final class LocalShapes {
     static final ThreadLocal<Context> CONTEXT = new ThreadLocal<>();
     static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
     static final ThreadLocal<Set<String>> CLEARED = ThreadLocal.withInitial(HashSet::new);
+    static final ThreadLocal<Map<String, String>> GUARDED =
+            ThreadLocal.withInitial(() -> Collections.synchronizedMap(new HashMap<>()));
     static final ThreadLocal<Reference<?>> WEAK = new ThreadLocal<>();
     static final ThreadLocal<ByteBuffer> DIRECT = new ThreadLocal<>();
     static final ThreadLocal<String> INHERITED = new InheritableThreadLocal<>();
@@ -40,6 +42,8 @@ final class LocalShapes {
         SCRATCH.get().bytes[0] = (byte) user.hashCode();
         CLEARED.get().add(user);
         CLEARED.get().clear();
+        GUARDED.get().put(user, user);
+        GUARDED.get().keySet().clear();
         byte[] large = new byte[100_000];
         KEPT.add(large);
         WEAK.set(new WeakReference<>(large));

@@ -9,7 +9,8 @@ enum {
     MAX_CONTENT_DEPTH = 6,
     PRINT_OBJECTS = 64,
     PRINT_TEXT_BYTES = 256,
-    EMPTY_OBJECTS = 4096,
+    EMPTY_OBJECTS = 32,
+    MAX_EMPTY_SLOTS = 4096,
 };
 
 struct node {
@@ -149,31 +150,46 @@ static bool has_set_primitive(struct heap *heap, oop object, struct klass *klass
     return false;
 }
 
+static bool is_on_path(const oop *path, unsigned depth, oop object)
+{
+    for (unsigned i = 0; i < depth; i++)
+        if (path[i] == object)
+            return true;
+    return false;
+}
+
 /* A container that has been cleared, or a holder of nothing but such containers. */
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_CONTENT_DEPTH
-static bool is_empty(struct walk_state *walk, oop object, unsigned depth)
+static bool is_empty(struct walk_state *walk, oop object, oop *path, unsigned depth)
 {
     struct heap *heap = walk->heap;
     struct klass *klass = heap_class(heap, object);
-    if (walk->left-- <= 0 || !klass)
-        return walk->left >= 0;
+    // A synchronized map is its own lock, and a map's views refer back to it.
+    if (!klass || is_on_path(path, depth, object))
+        return true;
     if (is_boundary(walk->survey, klass))
         return depth > 0 && !(klass->traits & TRAIT(IS_ENUM));
     if (klass->traits & TRAIT(IS_STRING))
         return heap_length(heap, heap_ref(heap, object, "value")) == 0;
     bool is_collection = klass->traits & TRAIT(IS_COLLECTION);
-    int64_t size = is_collection ? collection_size(heap, object) : UNKNOWN;
+    int64_t size = is_collection || class_roles(walk->survey, klass)->is_library
+                       ? collection_size(heap, object)
+                       : UNKNOWN;
     if (size != UNKNOWN)
         return size == 0;
-    if (depth == MAX_CONTENT_DEPTH || klass->traits & TRAIT(IS_NUMBER) ||
+    uint32_t length = heap_length(heap, object);
+    if (depth == MAX_CONTENT_DEPTH || walk->left-- <= 0 || length > MAX_EMPTY_SLOTS ||
+        (depth == 0 && klass->traits & TRAIT(IS_NUMBER)) ||
         (!is_collection && has_set_primitive(heap, object, klass)))
         return false;
-    for (uint32_t i = 0, length = heap_length(heap, object); i < length; i++)
-        if (!klass->holds_references || !is_empty(walk, heap_element(heap, object, i), depth + 1))
+    path[depth] = object;
+    for (uint32_t i = 0; i < length; i++)
+        if (!klass->holds_references ||
+            !is_empty(walk, heap_element(heap, object, i), path, depth + 1))
             return false;
     const GArray *offsets = klass_references(heap->classes, klass);
     FOR_EACH_VALUE (const uint32_t, offset, offsets)
-        if (!is_empty(walk, heap_load(heap, object + *offset), depth + 1))
+        if (!is_empty(walk, heap_load(heap, object + *offset), path, depth + 1))
             return false;
     return true;
 }
@@ -235,7 +251,7 @@ static void sum_up(struct walk_state *walk, uint64_t salt)
         value->local.bytes += (int64_t)(own ? root->bytes : heap_size(walk->heap, value->object));
         value->local.size_cut |= own && !root->expanded;
         walk->left = EMPTY_OBJECTS;
-        value->local.empty = is_empty(walk, value->object, 0);
+        value->local.empty = is_empty(walk, value->object, (oop[MAX_CONTENT_DEPTH]){0}, 0);
         walk->left = value->key ? PRINT_OBJECTS : 0;
         value->local.fingerprint =
             (uint32_t)hash_mix(mix_object(walk, value->object, 0, salt), ~salt);
