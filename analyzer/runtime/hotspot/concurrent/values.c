@@ -248,7 +248,7 @@ static void sum_up(struct walk_state *walk, uint64_t salt)
     FOR_EACH_VALUE (struct local_value, value, walk->values) {
         const struct node *root = node_of(walk, value->object);
         bool own = root && !root->shared && value_at(walk, root->value) == value;
-        value->local.bytes += (int64_t)(own ? root->bytes : heap_size(walk->heap, value->object));
+        value->local.bytes += own ? (int64_t)root->bytes : 0;
         value->local.size_cut |= own && !root->expanded;
         walk->left = EMPTY_OBJECTS;
         value->local.empty = is_empty(walk, value->object, (oop[MAX_CONTENT_DEPTH]){0}, 0);
