@@ -39,12 +39,13 @@ static unsigned working(const struct pool *pool)
 }
 
 /* Several waiters may share a future. Where the futures cannot be told apart, each has its own. */
-static unsigned awaited_futures(const struct pool *pool)
+static unsigned awaited_futures(const struct pool *pool, unsigned most)
 {
     g_autoptr(GHashTable) futures = address_table_new(NULL);
     FOR_EACH (const struct member, member, pool->subject->members)
-        g_hash_table_add(futures,
-                         member->thread->wait ? (gpointer)member->thread->wait : (gpointer)member);
+        if (g_hash_table_size(futures) < most)
+            g_hash_table_add(futures, member->thread->wait ? (gpointer)member->thread->wait
+                                                           : (gpointer)member);
     return g_hash_table_size(futures);
 }
 
@@ -62,7 +63,7 @@ static void judge_help(struct diagnosis *diagnosis)
     FOR_EACH (const struct pool, pool, diagnosis->pools)
         set_flag(pool->subject, FACT_POOL_HELPED,
                  pool->activities[ACTIVITY_FUTURE] > 0 &&
-                     (any_full || all_working >= awaited_futures(pool)));
+                     (any_full || all_working >= awaited_futures(pool, all_working + 1)));
 }
 
 static bool keeps_idle_threads(const struct pool *pool)

@@ -257,6 +257,22 @@ static enum activity activity_of(const struct member *member)
     return !in_task && could_await_work(member, activity) ? ACTIVITY_IDLE : activity;
 }
 
+/* Carriers that were added for a blocking call linger, but get no work while enough are active. */
+static void set_spare_carriers_aside(struct diagnosis *diagnosis, const struct executor *scheduler)
+{
+    g_autoptr(GPtrArray) idle = g_ptr_array_new();
+    int64_t active = 0;
+    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
+        struct member *member = thread->executor == scheduler ? member_of(diagnosis, thread) : NULL;
+        active += member && member->mounted;
+        if (member && member->activity == ACTIVITY_IDLE)
+            g_ptr_array_add(idle, member);
+    }
+    FOR_EACH (struct member, member, idle)
+        if (scheduler->max != UNKNOWN && active >= scheduler->max)
+            member->activity = ACTIVITY_SUPPORT;
+}
+
 void classify_members(struct classifier *classifier, struct diagnosis *diagnosis)
 {
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
@@ -280,4 +296,7 @@ void classify_members(struct classifier *classifier, struct diagnosis *diagnosis
         carrier->mounted = member_of(diagnosis, thread);
         carrier->activity = MIN(carrier->mounted->activity, ACTIVITY_WAITING);
     }
+    FOR_EACH (const struct executor, executor, diagnosis->snapshot->executors)
+        if (executor->carries_virtual && executor->queued > 0)
+            set_spare_carriers_aside(diagnosis, executor);
 }

@@ -219,6 +219,14 @@ static void set_pinning(struct arena *arena, struct subject *subject)
     }
 }
 
+static void set_carried_victims(struct diagnosis *diagnosis, struct subject *subject)
+{
+    subject->victims = arena_list(diagnosis->arena);
+    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads)
+        if (member_awaits_carrier(member_of(diagnosis, thread)))
+            g_ptr_array_add(subject->victims, member_of(diagnosis, thread));
+}
+
 static void set_identity(struct subject *subject, const struct pool *pool)
 {
     const struct thread_entry *entry = pool->entry;
@@ -270,6 +278,8 @@ void pool_facts_derive(struct diagnosis *diagnosis)
         set_identity(subject, pool);
         set_work(subject);
         set_pinning(diagnosis->arena, subject);
+        if (pool->executor && pool->executor->carries_virtual && pool->executor->queued > 0)
+            set_carried_victims(diagnosis, subject);
         set_tristate(subject, FACT_POOL_FULL, is_full(pool), NULL);
         if (subject_number(subject, FACT_POOL_FUTURE_RATIO) > 0)
             add_unseen_group(diagnosis, pool);

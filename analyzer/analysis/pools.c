@@ -26,6 +26,8 @@ struct grouper {
     GPtrArray *families;
     GString *stem;
     GString *key;
+    const struct thread *last; /* virtual threads come in long runs of one family */
+    struct family *last_family;
 };
 
 static struct pool *pool_new(struct diagnosis *diagnosis, enum grouping grouped_by)
@@ -99,7 +101,7 @@ static struct family *unnamed_family(struct grouper *grouper, const struct membe
     return family_named(grouper, &like, thread->is_virtual ? thread->group ?: "virtual" : "entry");
 }
 
-static struct family *family_of(struct grouper *grouper, const struct member *member)
+static struct family *find_family(struct grouper *grouper, const struct member *member)
 {
     const struct thread *thread = member->thread;
     if (thread->unnamed || !*thread->name)
@@ -112,6 +114,30 @@ static struct family *family_of(struct grouper *grouper, const struct member *me
     const char *qualifier = loner ? "loner" : "";
     return family_named(grouper, &like,
                         thread->is_virtual ? thread->group ?: "virtual" : qualifier);
+}
+
+static bool are_siblings(const struct thread *one, const struct thread *other)
+{
+    if (!one->is_virtual || !other->is_virtual || one->group != other->group)
+        return false;
+    if (!*one->name || !*other->name)
+        return one->name == other->name && one->task && one->task == other->task;
+    size_t prefix = strlen(one->name);
+    while (prefix > 0 && g_ascii_isdigit(one->name[prefix - 1]))
+        prefix--;
+    if (!one->name[prefix] || strncmp(one->name, other->name, prefix) != 0)
+        return false;
+    const char *number = other->name + prefix;
+    return *number && !number[strspn(number, "0123456789")];
+}
+
+static struct family *family_of(struct grouper *grouper, const struct member *member)
+{
+    if (!grouper->last || !are_siblings(grouper->last, member->thread)) {
+        grouper->last = member->thread;
+        grouper->last_family = find_family(grouper, member);
+    }
+    return grouper->last_family;
 }
 
 /* Some workers are renamed while busy, so the name is the one that most of them have. */
@@ -174,7 +200,7 @@ static void group(struct diagnosis *diagnosis)
     g_autoptr(GString) stem = g_string_new(NULL);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autofree struct family **families = g_new0(struct family *, snapshot->threads->len + 1);
-    struct grouper grouper = {diagnosis, by_name, all, stem, key};
+    struct grouper grouper = {diagnosis, by_name, all, stem, .key = key};
     FOR_EACH (const struct thread, thread, snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);
         if (thread->internal)

@@ -152,6 +152,14 @@ static inline bool member_is_shown(const struct diagnosis *diagnosis, const stru
     return !diagnosis->narrowed || (member->pool && !member->pool->hidden);
 }
 
+/** Whether it is a virtual thread that could run, if it had a carrier. */
+static inline bool member_awaits_carrier(const struct member *member)
+{
+    const struct thread *thread = member->thread;
+    return thread->is_virtual && !thread->carrier && thread->state == THREAD_RUNNABLE &&
+           thread->stack->end == STACK_COMPLETE;
+}
+
 static inline bool member_has_tag(const struct member *member, unsigned tag)
 {
     return tag_set_has(&member->traits->tags, tag);

@@ -57,6 +57,8 @@ static const char *what_of(struct arena *arena, const struct member *member, boo
                                                     [ACTIVITY_LOCK] = " for a lock",
                                                     [ACTIVITY_CONNECTION] = " for a lease",
                                                     [ACTIVITY_IO] = " for I/O"};
+    if (member_awaits_carrier(member))
+        return one ? "waits for a carrier" : "wait for a carrier";
     if (member->activity == ACTIVITY_RUNNING)
         return one ? "runs" : "run";
     GString *text = g_string_new(one ? "waits" : "wait");

@@ -37,7 +37,7 @@ static gpointer place_of(const struct member *member, bool by_pool)
     else if (actor->traits->call)
         key = hash_mix(key, from_key(actor->traits->call->function));
     if (by_pool)
-        key = hash_mix(hash_mix(key, from_key(member->pool)), wait ? from_key(wait->name) + 1 : 0);
+        key = hash_mix(hash_mix(key, from_key(member->pool)), wait ? from_key(wait->name) : 0);
     return as_key(key);
 }
 

@@ -104,7 +104,8 @@ void phrase_place(GString *out, const struct member *member)
     if (traits->own)
         frame_append_short(out, traits->own);
     if (!traits->call && !traits->own)
-        g_string_append(out, "a stack that could not be read");
+        g_string_append(out, member_awaits_carrier(member) ? "the queue, not yet started"
+                                                           : "a stack that could not be read");
 }
 
 GPtrArray *phrase_places(struct arena *arena, const GPtrArray *members, unsigned most)

@@ -7,6 +7,8 @@ frames:
      calls: [LockSupport.park, LockSupport.parkUntil, LockSupport.parkNanos, ForkJoinPool.deactivate]}
   - {tag: idle, match: java.util.TimerThread.mainLoop, calls: java.lang.Object.wait}
   - {tag: idle, match: java.util.concurrent.DelayScheduler.loop, calls: Unsafe.park}
+  - {tag: idle, match: [sun.nio.ch.Poller.subPollerLoop, sun.nio.ch.Poller.pollerLoop, sun.nio.ch.Poller.pollLoop,
+                        java.lang.VirtualThread.unblockVirtualThreads]}
   - {tag: queue-take, match: ["java.util.concurrent.*Queue.take", "java.util.concurrent.*Queue.poll",
                               "java.util.concurrent.*Deque.takeFirst", "java.util.concurrent.*Deque.pollFirst",
                               java.lang.ref.ReferenceQueue.remove, sun.nio.fs.AbstractWatchService.take,
@@ -59,6 +61,7 @@ frames:
 threads:
   - {match: DestroyJavaVM, pool: false, awaits_exit: true}
   - {match: "pool-*-thread-*", default_name: true}
+  - {match: ["SubPoller*", "Read-Poller*", "Write-Poller*", "Read-Updater*", "Write-Updater*"], pool: false}
   - {match: "Thread-*", default_name: true, size: unbounded}
   - {match: "Timer-*", default_name: true, kind: Timer, size: unbounded}
   - {match: "ForkJoinPool*-worker-*", kind: ForkJoinPool}

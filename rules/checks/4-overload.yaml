@@ -87,6 +87,12 @@ rules:
     now: shed load or add replicas, and see what the workers are busy in.
     advice: make the tasks faster, or size the pool with `poolscope size`, and bound its queue.
     cases:
+      - when: {takes_tasks: true, role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
+        confirm: 5s
+        headline: virtual threads wait for a carrier
+        message: "all {workers:carrier} stay busy, while {queued} virtual threads wait to run"
+        evidence: "the scheduler's parallelism is {max}"
+        advice: run work that computes on a pool of platform threads, as nothing preempts a virtual thread.
       - when: {takes_tasks: true, queue_bounded: true, rejected_per_s: {min: 0.5}, policy: [abort, discard]}
         severity: critical
         headline: pool {name} is rejecting tasks
@@ -125,11 +131,6 @@ rules:
         confirm: 4s
       - when: {takes_tasks: true, queued_per_worker: {min: 1}, drain_ratio: {max: 0.25}, counts_tasks: false, waiting_ratio: {min: 0.5}}
         confirm: 4s
-      - when: {takes_tasks: true, role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
-        confirm: 5s
-        headline: virtual threads wait for a carrier
-        message: "all {workers:carrier} stay busy, while {queued} virtual threads wait to run"
-        advice: run work that computes on a pool of platform threads, as nothing preempts a virtual thread.
       - when: {takes_tasks: true, queued: {min: 1}, stalled: true}
         for: 2s
         confirm: 10s

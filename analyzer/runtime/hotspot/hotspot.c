@@ -111,7 +111,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .landmarks = &hotspot->landmarks,
         .snapshot = snapshot,
         .threads = ARRAY_OF(struct java_thread),
-        .by_id = address_table_new(NULL),
+        .by_id = g_hash_table_new(NULL, NULL),
         .frames = g_ptr_array_new(),
         .virtual_frames = ARRAY_OF(struct activation),
         .chunk_copy = g_byte_array_new(),

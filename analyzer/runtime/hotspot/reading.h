@@ -44,7 +44,7 @@ struct reading {
     struct snapshot *snapshot;
     struct vm_threads platform;
     GArray *threads;   /* struct java_thread, by thread->index */
-    GHashTable *by_id; /* from Thread.tid to that index plus one */
+    GHashTable *by_id; /* from Thread.tid to that index plus one; ids need no scattering */
     unsigned platform_count;
     GPtrArray *frames;      /* scratch space for a stack */
     GArray *virtual_frames; /* and for the struct activation of a virtual thread */
