@@ -24,6 +24,8 @@ static void draw_frame(struct line *line, const struct page *page, const struct 
     line_add(line, own ? STYLE_STRONG : STYLE_PLAIN, name);
     if (frame->file && frame->line > 0)
         line_printf(line, own ? STYLE_PLAIN : STYLE_FAINT, " (%s:%d)", frame->file, frame->line);
+    if (row->number > 1)
+        line_printf(line, STYLE_KEY, " x%u", row->number);
     if (frame->module)
         line_printf(line, STYLE_FAINT, "  %s", frame->module);
     else if (name > frame->function)
@@ -43,18 +45,28 @@ static bool folds(const struct page *page, const struct member *member, const st
            !(page->filter && match_frame(page->filter, frame));
 }
 
+static unsigned repeats_at(const struct stack *stack, unsigned at)
+{
+    unsigned end = at + 1;
+    while (end < stack->depth && stack->frames[end] == stack->frames[at])
+        end++;
+    return end - at;
+}
+
 void stacks_add_frames(struct page *page, const struct member *member, struct link link, bool whole)
 {
     const struct stack *stack = member->thread->stack;
     // Without the application's frames, a busy thread's library frames are all there is to read.
     whole |= page->preferences.library_frames || (!member->traits->own && member_is_busy(member));
-    for (unsigned at = 0, run = 0; at < stack->depth; at += MAX(run, 1)) {
+    for (unsigned at = 0, run = 0; at < stack->depth; at += run) {
         for (run = 0; !whole && at + run < stack->depth; run++)
             if (!folds(page, member, stack->frames[at + run]))
                 break;
+        bool folded = run > 1;
+        run = folded ? run : repeats_at(stack, at);
         page_add(page, (struct row){.key = at + 1,
                                     .link = link,
-                                    .draw = run > 1 ? draw_folded : draw_frame,
+                                    .draw = folded ? draw_folded : draw_frame,
                                     .item = stack->frames[at],
                                     .number = run});
     }
