@@ -147,14 +147,21 @@ static void derive_traits(struct classifier *classifier, const struct stack *sta
                           struct traits *traits)
 {
     const struct frame *first_tagged = NULL;
+    bool named = false;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
         const struct frame_kind *kind = kind_of(classifier, frame);
         struct tag_set tags = tags_at(kind, stack, at);
-        bool own = is_own(frame, kind, &tags);
+        // What a debugger cannot name at the top of a stack is nearly always a wait inside libc.
+        bool nameless = frame->module && strcmp(frame->function, NAMELESS_FUNCTION) == 0;
+        named |= !nameless;
+        if (!named)
+            tag_set_add(&tags, TAG_PARKED);
+        bool own = named && is_own(frame, kind, &tags);
+        bool starts_thread = frame->module && at + START_UP_FRAMES >= stack->depth;
         if (tag_set_has(&tags, TAG_DISPATCHER) && !traits->own)
             tag_set_add(&tags, TAG_IDLE);
-        if (own || tag_set_has(&tags, TAG_DISPATCHER))
+        if ((own && !nameless && !starts_thread) || tag_set_has(&tags, TAG_DISPATCHER))
             traits->entry = frame;
         add_tags(traits, &tags);
         traits->loop_kind = traits->loop_kind ?: kind->loop_kind;

@@ -136,7 +136,10 @@ static const char *dependency_of(const struct member *member)
 static bool awaits_unseen_future(const struct member *member)
 {
     const struct wait *wait = member->thread->wait;
-    return member->activity == ACTIVITY_FUTURE && member->traits->own_future_wait &&
+    // A stripped static program names no frame, but its futex still shows a future.
+    const struct frame *own = member->traits->own;
+    bool by_futex = wait && wait->kind == WAIT_FUTURE && own && own->module;
+    return member->activity == ACTIVITY_FUTURE && (member->traits->own_future_wait || by_futex) &&
            !member->standing && (!wait || wait->edges->len == 0);
 }
 

@@ -5,10 +5,6 @@
 #include "analysis/stem.h"
 #include "base/tally.h"
 
-enum {
-    ENTRY_FRAMES = 2,
-};
-
 /* The threads of one name, or of one entry point. */
 struct family {
     const char *name;
@@ -71,7 +67,7 @@ static const struct frame *entry_frame(const struct member *member)
     if (stack->depth == 0 || !stack_is_whole(stack))
         return NULL;
     return member->traits->entry
-               ?: stack->frames[stack->depth - 1 - MIN(stack->depth - 1, ENTRY_FRAMES)];
+               ?: stack->frames[stack->depth - 1 - MIN(stack->depth - 1, START_UP_FRAMES)];
 }
 
 /* A library's template that holds the application's code is named by its innermost argument. */

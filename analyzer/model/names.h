@@ -8,7 +8,11 @@
 enum {
     LINE_UNKNOWN = 0,
     LINE_NATIVE = -1,
+    START_UP_FRAMES = 2, /* the C library's, at the bottom of each stack of machine code */
 };
+
+/** What a debugger's dump calls a function without a symbol. */
+#define NAMELESS_FUNCTION "??"
 
 struct frame {
     const char *function;

@@ -98,7 +98,10 @@ char *task_name(struct target *target, int tid)
 {
     struct proc_text comm;
     read_task_file(target, tid, "comm", &comm);
-    return text_sanitise(comm.text, strcspn(comm.text, "\n"));
+    // The name may itself hold a newline.
+    char *name = text_sanitise(comm.text, MAX(strlen(comm.text), 1) - 1);
+    text_redact_urls(name);
+    return name;
 }
 
 int task_blocked_fd(struct target *target, int tid, bool *writing)

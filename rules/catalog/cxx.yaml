@@ -1,7 +1,8 @@
 # The C++ standard libraries, and common pools of C and C++.
 native_libraries: ["libstdc++*", "libc++*", "libgcc_s*", "std::*", "void std::*", "_M_*", "_S_*",
                    execute_native_thread_routine, "boost::*", "libboost_*", thread_proxy, "asio::*", "absl::*",
-                   "tbb::*", "libtbb*", "libgomp*", "libomp*", "libiomp5*", "gomp_*", "GOMP_*", "folly::*", "uv_*"]
+                   "tbb::*", "libtbb*", "libgomp*", "libomp*", "libiomp5*", "gomp_*", "GOMP_*", "folly::*", "uv_*",
+                   "libglib-2*", g_thread_proxy, "libQt?Core*", "libapr-1*", "libnspr4*", pfs_spawn_thread]
 native_frames:
   - {tag: inlines-task, match: ["std::thread::_State_impl<*", "std::_Function_handler<*",
                                 "std::__future_base::_Task_state<*", "*std::__1::__thread_proxy<*",

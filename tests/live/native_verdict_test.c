@@ -24,8 +24,9 @@ static const struct verdict verdicts[] = {
     {"saturated_pool sick", RULE("pool-saturated", "warning", "likely"), .pools = "report-worker", "render_report"},
     HEALTHY("saturated_pool"),
     {"key_leak sick", WARNING("thread-local-leak"), .pools = "api-worker", "free_request_context"},
-    {"key_leak pile-up", WARNING("thread-local-leak"), .pools = "api-worker", "free_request_context"},
-    HEALTHY("key_leak"),
+    {"key_leak pile-up", WARNING("thread-local-leak"), .pools = "api-worker", "pile up,free_request_context"},
+    {"key_leak healthy", INFO("thread-local-leak"), .pools = "api-worker", "free_buffer"},
+    {.sample = "awkward parked"},
 };
 // clang-format on
 

@@ -19,7 +19,8 @@ static void assert_waits(const char *command, const struct expected *waits, size
     g_autoptr(Program) program = native_start("%s", command);
     await_rest(program->pid);
     g_autoptr(Names) names = names_new();
-    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){.catalog_only = true}, NULL);
+    g_autoptr(Rulebook) book =
+        rulebook_load(&(struct rulebook_request){.catalog_only = true}, NULL);
     g_autoptr(Target) target = target_open(program->pid, NULL);
     g_autoptr(Native) native = native_open(target, book->catalog, names);
     g_autoptr(Snapshot) snapshot = native_sample(native, &(struct plan){.diagnose = true}, NULL);
@@ -59,7 +60,8 @@ static void waits_are_decoded_with_their_owners(G_GNUC_UNUSED void **state)
     };
     assert_waits("stack_shapes", waits, G_N_ELEMENTS(waits));
     assert_waits("stack_shapes_static", waits, G_N_ELEMENTS(waits));
-    assert_waits("awkward disk-sleep", &(struct expected){"disk-sleep-0", "uninterruptible sleep", WAIT_DISK, false}, 1);
+    assert_waits("awkward disk-sleep",
+                 &(struct expected){"disk-sleep-0", "uninterruptible sleep", WAIT_DISK, false}, 1);
 }
 
 static void a_socket_wait_names_its_peer(G_GNUC_UNUSED void **state)
@@ -83,12 +85,41 @@ static void assert_twins(const char *path, const char *rule)
 
 static void asio_libuv_tbb_and_openmp_are_quiet_when_idle(G_GNUC_UNUSED void **state)
 {
-    assert_twins(compile("c++ -O1 -fopenmp -Wl,--no-as-needed -ltbb -luv", LIBRARIES "idle_pools.cpp", "pools"), "pool-starved");
+    assert_twins(compile("c++ -O1 -fopenmp -Wl,--no-as-needed -ltbb -luv",
+                         LIBRARIES "idle_pools.cpp", "pools"),
+                 "pool-starved");
 }
 
 static void rusts_shared_receiver_is_no_convoy(G_GNUC_UNUSED void **state)
 {
-    assert_twins(compile("rustc -O --edition 2021", LIBRARIES "channel_pool.rs", "ledger"), "lock-convoy");
+    assert_twins(compile("rustc -O --edition 2021", LIBRARIES "channel_pool.rs", "ledger"),
+                 "lock-convoy");
+}
+
+static struct run *check_dump(const char *sample, const char *dumper)
+{
+    g_autoptr(Program) program = native_start("%s", sample);
+    await_rest(program->pid);
+    g_autoptr(Run) dump = run_command("%s -p %d", dumper, program->pid);
+    return run_poolscope("check '%s'", scratch_file("dump", dump->out, -1));
+}
+
+/* A debugger's dump has no states, and names few of libc's frames without its debug symbols. */
+static void debuggers_dumps_tell_idle_workers_from_starved_ones(G_GNUC_UNUSED void **state)
+{
+    static const char *const dumpers[] = {
+        "eu-stack", "eu-stack --debuginfo-path=/nonexistent",
+        "gdb -batch -nx -iex 'set debug-file-directory /nonexistent' -ex 'thread apply all bt'"};
+    require_command("eu-stack");
+    require_command("gdb");
+    for (size_t i = 0; i < G_N_ELEMENTS(dumpers); i++) {
+        g_autoptr(Run) sick = check_dump("starved_pool_no_dwarf unnamed", dumpers[i]);
+        assert_status(sick, 1);
+        assert_contains(sick->out, "{lambda()#1} is starved");
+        g_autoptr(Run) idle = check_dump("key_leak sick", dumpers[i]);
+        assert_status(idle, 0);
+        assert_contains(idle->out, "in 1 pool");
+    }
 }
 
 int main(void)
@@ -97,6 +128,7 @@ int main(void)
         live_test(waits_are_decoded_with_their_owners),
         live_test(a_socket_wait_names_its_peer),
         live_test(asio_libuv_tbb_and_openmp_are_quiet_when_idle),
+        live_test(debuggers_dumps_tell_idle_workers_from_starved_ones),
         live_test(rusts_shared_receiver_is_no_convoy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

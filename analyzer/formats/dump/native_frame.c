@@ -57,7 +57,8 @@ static size_t without_parameters(const char *text, size_t length)
 static const struct frame *make_frame(struct dump *dump, const char *text, const char *library)
 {
     size_t length = without_parameters(text, function_length(text));
-    const char *function = length ? dump_text(dump, text, length) : names_string(dump->names, "??");
+    const char *function =
+        length ? dump_text(dump, text, length) : names_string(dump->names, NAMELESS_FUNCTION);
     const char *module =
         library ? base_name(dump, library, strlen(library)) : names_string(dump->names, "");
     return names_native_frame(dump->names, function, NULL, LINE_UNKNOWN, module);

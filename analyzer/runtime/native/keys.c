@@ -1,4 +1,5 @@
-/* The values that threads hold under pthread keys, as glibc keeps them. Never what they point to. */
+/* The values that threads hold under pthread keys, as glibc keeps them. Never what they point to.
+ */
 #include "runtime/native/reading.h"
 
 enum {
@@ -23,7 +24,8 @@ struct slot {
 struct key_table {
     struct key keys[KEYS];
     const char *names[KEYS]; /* each found when first needed */
-    uint32_t blocks_offset;  /* in a thread's record */
+    bool of_library[KEYS];
+    uint32_t blocks_offset; /* in a thread's record */
 };
 
 static bool read_table_of(struct target *target, struct module *module, struct key_table *table)
@@ -52,8 +54,9 @@ static const char *key_name(const struct native *native, struct key_table *table
     remote_addr destructor = table->keys[key].destructor;
     struct module *module = code_map_module_at(native->code, destructor);
     g_autoptr(GArray) frames = module ? module_describe(module, destructor, false) : NULL;
-    const char *name =
-        frames ? g_array_index(frames, struct source_frame, 0).function : "key without a destructor";
+    const char *name = frames ? g_array_index(frames, struct source_frame, 0).function
+                              : "key without a destructor";
+    table->of_library[key] = catalog_is_native_library(native->catalog, name);
     return table->names[key] = names_string(native->names, name);
 }
 
@@ -81,7 +84,8 @@ static GArray *read_values(const struct native *native, struct key_table *table,
 {
     remote_addr blocks[BLOCKS];
     remote_addr record = capture_thread_pointer(native->target, tid);
-    if (!record || !target_read(native->target, record + table->blocks_offset, blocks, sizeof blocks))
+    if (!record ||
+        !target_read(native->target, record + table->blocks_offset, blocks, sizeof blocks))
         return NULL;
     GArray *locals = ARRAY_OF(struct thread_local);
     for (size_t block = 0; block < BLOCKS; block++) {
@@ -90,9 +94,9 @@ static GArray *read_values(const struct native *native, struct key_table *table,
             continue;
         for (size_t i = 0, key = block * BLOCK_KEYS; i < BLOCK_KEYS; i++, key++) {
             bool current = slots[i].sequence == table->keys[key].sequence;
-            if (slots[i].value)
-                add_value(native, locals, current ? key_name(native, table, key) : NULL,
-                          slots[i].value);
+            const char *name = current && slots[i].value ? key_name(native, table, key) : NULL;
+            if (slots[i].value && !table->of_library[key])
+                add_value(native, locals, name, slots[i].value);
         }
     }
     return locals;

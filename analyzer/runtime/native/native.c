@@ -1,5 +1,6 @@
 #include "runtime/native/native.h"
 
+#include <elf.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -105,6 +106,16 @@ static void add_threads(struct native_reading *reading)
     }
 }
 
+static bool is_32_bit(struct target *target)
+{
+    g_autoptr(GArray) mappings = target_mappings(target);
+    uint8_t identity[EI_NIDENT];
+    return mappings->len > 0 &&
+           target_read(target, g_array_index(mappings, struct mapping, 0).start, identity,
+                       sizeof identity) &&
+           memcmp(identity, ELFMAG, SELFMAG) == 0 && identity[EI_CLASS] == ELFCLASS32;
+}
+
 static const char *why_incomplete(const struct native_reading *reading)
 {
     unsigned denied = 0;
@@ -114,7 +125,8 @@ static const char *why_incomplete(const struct native_reading *reading)
     FOR_EACH (const struct thread, thread, reading->snapshot->threads) {
         denied += thread->stack->end == STACK_DENIED;
         without_file += thread->stack->end == STACK_FILE_MISSING;
-        unread += thread->stack->end == STACK_BROKEN;
+        unread += thread->stack->end == STACK_BROKEN ||
+                  (thread->stack->end == STACK_NO_UNWIND_INFO && thread->stack->depth <= 1);
     }
     if (denied)
         return "no permission to read /proc/PID/task/TID/syscall. Run poolscope as the process's "
@@ -125,7 +137,11 @@ static const char *why_incomplete(const struct native_reading *reading)
                           g_strdup_printf("%u of %u stacks need a file that is missing or does not "
                                           "match",
                                           without_file, all));
-    return unread > all / 2 ? "most of the stacks could not be read" : NULL;
+    if (unread <= all / 2)
+        return NULL;
+    return is_32_bit(reading->native->target)
+               ? "this is a 32-bit program, and only x86-64 is supported"
+               : "most of the stacks could not be read";
 }
 
 struct snapshot *native_sample(struct native *native, const struct plan *plan, GError **error)

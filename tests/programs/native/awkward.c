@@ -28,6 +28,14 @@ static FRAME void *spin(void *number)
     return number;
 }
 
+static pthread_mutex_t gates[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+
+static void *wait_at_gate(void *number)
+{
+    pthread_mutex_lock(&gates[(intptr_t)number]);
+    return number;
+}
+
 static void *end_soon(void *number)
 {
     usleep(200);
@@ -106,6 +114,10 @@ int main(int argc __attribute__((unused)), char **argv)
     for (size_t i = 0; i < sizeof extras / sizeof *extras; i++)
         if (mode_is(argv, extras[i].mode))
             start_worker(extras[i].mode, 0, extras[i].body);
+    for (int i = 0; i < 2 && mode_is(argv, "parked"); i++) {
+        pthread_mutex_lock(&gates[i]);
+        start_worker("helper", i, wait_at_gate);
+    }
     if (mode_is(argv, "shared-memory"))
         start_below_shared_memory();
     if (mode_is(argv, "undumpable"))
