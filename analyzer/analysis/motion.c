@@ -4,7 +4,7 @@
 #include "analysis/state.h"
 #include "base/clock.h"
 
-/* Below this share of a core, a thread in one task only wakes to wait again. */
+/* Below this share of a core, a thread in a timed wait in one task only wakes to wait again. */
 #define POLLING_CORES 0.01
 #define SPINNING_CORES 0.05
 /* One waiter of each HotSpot monitor wakes now and then to look at it. */
@@ -26,13 +26,14 @@ static enum tristate is_motionless(const struct member *member, const struct thr
     const struct thread *thread = member->thread;
     int64_t cpu_ns = growth(track->cpu_ns, thread->cpu_ns);
     int64_t tasks = growth(track->completed, thread->completed);
+    bool timed = thread->state == THREAD_TIMED_WAITING || thread->wait_timed;
     if (tasks > 0 || thread->stack != track->stack)
         return TRI_NO;
     if (cpu_ns == UNKNOWN)
         return TRI_UNKNOWN;
     if (member->activity == ACTIVITY_RUNNING)
         return TRI_NO;
-    return tristate_of(cpu_ns == 0 || (tasks == 0 && member->cpu_cores < POLLING_CORES) ||
+    return tristate_of(cpu_ns == 0 || (tasks == 0 && timed && member->cpu_cores < POLLING_CORES) ||
                        (thread->state == THREAD_BLOCKED && cpu_ns < MONITOR_RECHECK_NS));
 }
 

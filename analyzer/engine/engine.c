@@ -110,7 +110,16 @@ static enum standing standing_of(struct engine *engine, const struct diagnosis *
     return track->unbroken ? STANDING_PROVISIONAL : STANDING_DOUBTFUL;
 }
 
-/* The first case of the best standing wins. Returns why the rule could not be checked, or NULL. */
+/* The first case of the best standing wins, but no info hides a warning that has always held. */
+static bool replaces(const struct match *match, const struct rule_case *body,
+                     enum standing standing)
+{
+    if (match->standing == STANDING_PROVISIONAL && body->severity == SEVERITY_INFO)
+        return match->body->severity == SEVERITY_INFO && standing > match->standing;
+    return standing > match->standing;
+}
+
+/* Returns why the rule could not be checked, or NULL. */
 static const char *try_cases(struct engine *engine, const struct diagnosis *diagnosis,
                              struct match *match)
 {
@@ -119,7 +128,7 @@ static const char *try_cases(struct engine *engine, const struct diagnosis *diag
         const char *reason = NULL;
         enum tristate holds = lookup_holds(diagnosis, match->subject, body->when, &reason);
         enum standing standing = standing_of(engine, diagnosis, match, body, holds);
-        if (standing > match->standing) {
+        if (replaces(match, body, standing)) {
             match->standing = standing;
             match->body = body;
         }

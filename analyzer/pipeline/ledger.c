@@ -59,6 +59,11 @@ static void renew(struct ledger *ledger, struct diagnosis *diagnosis, const stru
     // A relapse that is not yet sure leaves the ended episode as it was.
     if (entry->settled && entry->episode.ended && finding->provisional)
         return;
+    if (entry->settled && entry->episode.finding->severity == SEVERITY_INFO &&
+        finding->severity > SEVERITY_INFO) {
+        entry->settled = false;
+        entry->episode.first = diagnosis_moment(diagnosis);
+    }
     diagnosis_unref(entry->episode.diagnosis);
     entry->episode = (struct episode){finding, diagnosis_ref(diagnosis), entry->episode.first,
                                       diagnosis_moment(diagnosis), false};

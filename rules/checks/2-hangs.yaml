@@ -112,7 +112,7 @@ rules:
         advice: call the code directly and not over a socket, or serve those calls from another pool.
       - when: {kind: starved}
         confirm: 2s
-        message: all the workers of {name} wait, through {through}, for what seems due from its own queue
+        message: all the workers of {name} wait for {through} that seem to depend on tasks queued behind them
         evidence: queued tasks refer to what they wait for ({task})
         now: if a second check shows the same, save the evidence and restart.
       - when:

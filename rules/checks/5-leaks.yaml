@@ -108,6 +108,12 @@ rules:
         headline: pool {pool.name} keeps values under a pthread key
         message: "{idle_holders} idle workers of {pool.name} keep a value under the pthread key of {name}"
         advice: that is right for a cache. If it belongs to a request, free it and set the key to NULL after each task.
+      - when: {holds: other, key_collected: false, application_value: true, library_key: false, distinct: {min: 2}, pool.moved: false, changes: 0}
+        severity: info
+        message: "idle workers of {pool.name} keep differing values of {name} ({type}); check it under traffic"
+      - when: {holds: other, key_collected: false, application_value: true, library_key: false, distinct: {min: 2}, process.samples: 1}
+        severity: info
+        message: "idle workers of {pool.name} keep differing values of {name} ({type}), which may be request state"
 
   - id: virtual-thread-locals
     scope: thread-local
