@@ -6,6 +6,7 @@
 #include "runtime/native/native.h"
 
 struct runtime {
+    const char *name;
     bool (*detect)(struct target *target);
     void *(*open)(struct target *target, const struct source_setup *setup, GError **error);
     struct snapshot *(*sample)(void *state, const struct plan *plan, GError **error);
@@ -33,8 +34,8 @@ ADAPT(hotspot)
 ADAPT(cpython)
 
 static const struct runtime runtimes[] = {
-    {hotspot_detect, open_hotspot, sample_hotspot, free_hotspot, true},
-    {cpython_detect, open_cpython, sample_cpython, free_cpython, false},
+    {"hotspot", hotspot_detect, open_hotspot, sample_hotspot, free_hotspot, true},
+    {"cpython", cpython_detect, open_cpython, sample_cpython, free_cpython, false},
 };
 
 struct reader {
@@ -42,8 +43,10 @@ struct reader {
     const struct source_setup *setup;
     const struct runtime *runtime; /* NULL if the process is read as machine code alone */
     void *state;
-    struct native *native;     /* NULL until it is needed */
-    const char *runtime_fault; /* why a runtime that is there could not be read */
+    struct native *native;      /* NULL until it is needed */
+    const char *runtime_fault;  /* why a runtime that is there could not be read */
+    const char *unread_runtime; /* its name */
+    bool generates_code;
 };
 
 struct reader *reader_open(struct target *target, const struct source_setup *setup, GError **error)
@@ -56,7 +59,16 @@ struct reader *reader_open(struct target *target, const struct source_setup *set
         reader.state = runtimes[i].open(target, setup, &fault);
         reader.runtime = reader.state ? &runtimes[i] : NULL;
         reader.runtime_fault = fault ? names_string(setup->names, fault->message) : NULL;
+        reader.unread_runtime = runtimes[i].name;
+        reader.generates_code = runtimes[i].generates_code;
         break;
+    }
+    if (!reader.unread_runtime && openj9_detect(target)) {
+        reader.runtime_fault =
+            "OpenJ9 shows only its threads' names from outside. `kill -3 PID` makes it "
+            "write a javacore to its working directory: give poolscope that file";
+        reader.unread_runtime = "openj9";
+        reader.generates_code = true;
     }
     return reader.state || target_check_alive(target, error) ? g_memdup2(&reader, sizeof reader)
                                                              : NULL;
@@ -77,7 +89,7 @@ static struct snapshot *sample_native(struct reader *reader, const struct plan *
 {
     if (!reader->native) {
         reader->native = native_open(reader->target, reader->setup->catalog, reader->setup->names);
-        if (reader->runtime && reader->runtime->generates_code)
+        if (reader->generates_code)
             native_stop_at_generated_code(reader->native);
     }
     return native_sample(reader->native, plan, error);
@@ -104,7 +116,9 @@ struct snapshot *reader_sample(struct reader *reader, const struct plan *plan, G
         return plan->native ? sample_merged(reader, plan, error)
                             : reader->runtime->sample(reader->state, plan, error);
     struct snapshot *snapshot = sample_native(reader, plan, error);
-    if (snapshot && reader->runtime_fault)
-        snapshot->incomplete = reader->runtime_fault;
+    if (snapshot && reader->runtime_fault) {
+        snapshot->runtime = reader->unread_runtime;
+        snapshot->incomplete = snapshot->executors_unread = reader->runtime_fault;
+    }
     return snapshot;
 }

@@ -6,14 +6,14 @@
 #include "live/native_probe.h"
 #include "target/files.h"
 
-
 static const char *gcore_of(const char *path, const char *mode, const char *name)
 {
     require_command("gcore");
-    g_autoptr(Program) program = program_await_ready(program_spawn(
-        "env MALLOC_ARENA_MAX=1 prlimit --stack=262144 '%s' %s", path, mode));
+    g_autoptr(Program) program = program_await_ready(
+        program_spawn("env MALLOC_ARENA_MAX=1 prlimit --stack=262144 '%s' %s", path, mode));
     await_rest(program->pid);
-    g_autoptr(Run) run = run_command("gdb -batch -nx -readnever -p %d -ex 'gcore %s'", program->pid, scratch_path(name));
+    g_autoptr(Run) run = run_command("gdb -batch -nx -readnever -p %d -ex 'gcore %s'", program->pid,
+                                     scratch_path(name));
     assert_status(run, 0);
     return scratch_path(name);
 }
@@ -27,11 +27,10 @@ static const char *deadlock_core(void)
 /* A @signal of 0 leaves the program to crash by itself. */
 static const char *kernel_core_of(const char *command, int signal, const char *name)
 {
-    g_autofree char *pattern = NULL;
-    if (!g_file_get_contents("/proc/sys/kernel/core_pattern", &pattern, NULL, NULL) || strpbrk(pattern, "|/@"))
-        skip_because("the kernel does not write cores to the working directory here");
-    g_autoptr(Program) program = program_spawn("env -C '%s' prlimit --core=unlimited --stack=262144 '" PROGRAMS "'%s",
-                                               scratch_directory("cores"), command);
+    require_cores_in_working_directory();
+    g_autoptr(Program) program =
+        program_spawn("env -C '%s' prlimit --core=unlimited --stack=262144 '" PROGRAMS "'%s",
+                      scratch_directory("cores"), command);
     if (signal) {
         await_rest(program_await_ready(program)->pid);
         kill(program->pid, signal);
@@ -54,11 +53,13 @@ static void gcore_gives_the_proven_verdict(G_GNUC_UNUSED void **state)
 
 static void a_kernel_core_shows_a_starved_pool(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(Run) run = run_poolscope("check --format json '%s'", kernel_core_of("starved_pool sick", SIGABRT, "starved"));
+    g_autoptr(Run) run = run_poolscope("check --format json '%s'",
+                                       kernel_core_of("starved_pool sick", SIGABRT, "starved"));
     assert_status(run, 1);
     assert_string_equal(json_text_at(run->json, "findings.0.rule"), "pool-starved");
     assert_string_equal(json_text_at(run->json, "findings.0.confidence"), "likely");
-    g_autoptr(Run) twin = run_poolscope("check '%s'", kernel_core_of("starved_pool healthy", SIGABRT, "healthy"));
+    g_autoptr(Run) twin =
+        run_poolscope("check '%s'", kernel_core_of("starved_pool healthy", SIGABRT, "healthy"));
     assert_lacks(twin->out, "pool-starved:");
     assert_status(twin, 0);
 }
@@ -79,7 +80,9 @@ static void packed_cores_and_standard_input_give_the_same(G_GNUC_UNUSED void **s
         run_in_scratch(pack);
         g_autoptr(Run) run = run_poolscope("check --format json '%s'", scratch_path("packed"));
         assert_deadlock(run);
-        g_autoptr(Run) piped = run_command("env -C '%s' TMPDIR=room sh -c \"cat packed | '" POOLSCOPE "' check --format json -\"", scratch_path(""));
+        g_autoptr(Run) piped = run_command(
+            "env -C '%s' TMPDIR=room sh -c \"cat packed | '" POOLSCOPE "' check --format json -\"",
+            scratch_path(""));
         assert_deadlock(piped);
         run_in_scratch("rmdir room");
     }
@@ -89,9 +92,10 @@ static void a_full_disk_is_a_clear_error(G_GNUC_UNUSED void **state)
 {
     deadlock_core();
     run_in_scratch("gzip -1 <deadlock >packed; mkdir small");
-    g_autoptr(Run) run = run_command(
-        "env -C '%s' TMPDIR=small unshare --user --map-root-user --mount sh -c \"mount -t tmpfs -o size=16k none small && '" POOLSCOPE "' check packed 2>&1\"",
-        scratch_path(""));
+    g_autoptr(Run) run =
+        run_command("env -C '%s' TMPDIR=small unshare --user --map-root-user --mount sh -c \"mount "
+                    "-t tmpfs -o size=16k none small && '" POOLSCOPE "' check packed 2>&1\"",
+                    scratch_path(""));
     if (strstr(run->err, "unshare"))
         skip_because("this user cannot make namespaces");
     assert_status(run, 3);
@@ -107,7 +111,8 @@ static void a_moved_program_needs_a_sysroot_and_its_own_build(G_GNUC_UNUSED void
     const char *id = strstr(notes->out, "Build ID: ") + strlen("Build ID: ");
     g_autofree char *build_id = g_strndup(id, strcspn(id, "\n"));
 
-    run_in_scratch("mkdir image; cp --parents \\$(realpath bin/shop \\$(ldd bin/shop | grep -o '/[^ ]*')) image; rm bin/shop");
+    run_in_scratch("mkdir image; cp --parents \\$(realpath bin/shop \\$(ldd bin/shop | grep -o "
+                   "'/[^ ]*')) image; rm bin/shop");
     g_autoptr(Run) missing = run_poolscope("check '%s'", core);
     assert_status(missing, 3);
     assert_contains(missing->out, "is missing");
@@ -130,7 +135,8 @@ static void a_truncated_core_is_never_ok(G_GNUC_UNUSED void **state)
     const char *path = kernel_core_of("awkward plain", SIGABRT, "whole");
     assert_true(g_file_get_contents(path, &whole, &length, NULL));
     for (gsize kept = length - 1; kept > 64; kept = kept * 3 / 4) {
-        g_autoptr(Run) run = run_poolscope("check --format json '%s'", scratch_file("cut", whole, (gssize)kept));
+        g_autoptr(Run) run =
+            run_poolscope("check --format json '%s'", scratch_file("cut", whole, (gssize)kept));
         assert_status(run, 3);
         assert_contains(json_text_at(run->json, "error"), "truncated");
     }
@@ -153,7 +159,8 @@ static void an_overwritten_core_never_crashes_it(G_GNUC_UNUSED void **state)
             if (damaged[at] && ++hits)
                 damaged[at] = (char)g_rand_int(random);
         }
-        g_autoptr(Run) run = run_poolscope("check '%s'", scratch_file("damaged", damaged, (gssize)length));
+        g_autoptr(Run) run =
+            run_poolscope("check '%s'", scratch_file("damaged", damaged, (gssize)length));
         assert_in_range(run->status, 0, 3);
     }
 }

@@ -72,9 +72,9 @@ const char *compile(const char *compiler, const char *source, const char *name)
     g_autofree char *command = g_strndup(compiler, strcspn(compiler, " "));
     require_command(command);
     const char *path = scratch_path(name);
-    g_autoptr(Run) run = run_command("env CPATH='" SOURCE_DIR
-                                     "/samples/native' %s '" SOURCE_DIR "/%s' -o '%s'",
-                                     compiler, source, path);
+    g_autoptr(Run) run =
+        run_command("env CPATH='" SOURCE_DIR "/samples/native' %s '" SOURCE_DIR "/%s' -o '%s'",
+                    compiler, source, path);
     assert_status(run, 0);
     return path;
 }
@@ -84,4 +84,12 @@ void assert_deadlock(const struct run *run)
     assert_status(run, 2);
     assert_string_equal(json_text_at(run->json, "findings.0.rule"), "deadlock");
     assert_string_equal(json_text_at(run->json, "findings.0.confidence"), "proven");
+}
+
+void require_cores_in_working_directory(void)
+{
+    g_autofree char *pattern = NULL;
+    if (!g_file_get_contents("/proc/sys/kernel/core_pattern", &pattern, NULL, NULL) ||
+        strpbrk(pattern, "|/@"))
+        skip_because("the kernel does not write cores to the working directory here");
 }

@@ -8,6 +8,9 @@
 /** Runs @script, which must succeed, with sh in the scratch directory. Write \$ for a dollar. */
 void run_in_scratch(const char *script);
 
+/** Skips the test unless the kernel writes cores there. */
+void require_cores_in_working_directory(void);
+
 /** Waits until no thread of @pid is on a CPU or ready to be. */
 void await_rest(int pid);
 

@@ -24,7 +24,12 @@ struct hotspot {
 bool hotspot_detect(struct target *target)
 {
     // OpenJ9 has a library of the same name.
-    return target_find_mapping(target, LIBRARY) && !target_find_mapping(target, "libj9vm*.so");
+    return target_find_mapping(target, LIBRARY) && !openj9_detect(target);
+}
+
+bool openj9_detect(struct target *target)
+{
+    return target_find_mapping(target, "libj9vm*.so");
 }
 
 struct hotspot *hotspot_open(struct target *target, const struct catalog *catalog,

@@ -6,6 +6,8 @@
 
 /** Whether the target has a libjvm.so that is HotSpot's. */
 bool hotspot_detect(struct target *target);
+/** Whether it is the other JVM, which cannot be read from outside. */
+bool openj9_detect(struct target *target);
 
 /** The arguments must outlive the result. */
 struct hotspot *hotspot_open(struct target *target, const struct catalog *catalog,
