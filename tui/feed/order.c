@@ -22,7 +22,8 @@ static enum standing standing_at(struct pool_trace point)
 {
     if (point.queued > 0)
         return STANDING_BACKLOGGED;
-    return point.busy > 0 || point.completed_per_s > 0 ? STANDING_WORKING : STANDING_IDLE;
+    return (point.busy > 0 && !point.dormant) || point.completed_per_s > 0 ? STANDING_WORKING
+                                                                           : STANDING_IDLE;
 }
 
 static enum standing standing_of(const struct pool *pool, const GPtrArray *entries)

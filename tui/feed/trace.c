@@ -41,6 +41,7 @@ struct pool_trace trace_of_pool(const struct pool *pool)
         .queued = (float)subject_number(pool->subject, FACT_POOL_QUEUED),
         .completed_per_s = (float)subject_number(pool->subject, FACT_POOL_COMPLETED_PER_S),
         .busy = pool->subject->members->len - pool->activities[ACTIVITY_IDLE],
+        .dormant = subject_number(pool->subject, FACT_POOL_STANDING_RATIO) >= 1,
         .activity = main_activity(pool),
     };
 }

@@ -8,6 +8,7 @@ struct pool_trace {
     float queued; /* NAN if unknown, as the next is */
     float completed_per_s;
     unsigned busy;
+    bool dormant;           /* its workers are all in waits that are meant to last */
     enum activity activity; /* of most of its busy workers, or idle */
 };
 

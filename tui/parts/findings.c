@@ -30,6 +30,8 @@ static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *pa
     const struct episode *episode = row->item;
     draw_title(line, episode);
     line_add(line, STYLE_PLAIN, episode->finding->summary);
+    if (episode->ended)
+        line_restyle(line, NULL, STYLE_FAINT);
 }
 
 static void add_times(struct page *page, const struct episode *episode, struct link link)

@@ -56,6 +56,8 @@ static void draw_cell(struct line *line, const struct page *page, const struct r
     } else {
         line_add(part, STYLE_PLAIN, column->text(row->item) ?: "");
     }
+    if (column->width == WIDTH_OF_TEXT)
+        line_cut_name(part, layout->widths[at]);
     int width = column->width < 0 ? -layout->widths[at] : layout->widths[at];
     line_add_cell(line, part, column->width == WIDTH_LEFT_OVER ? part->width : width);
 }

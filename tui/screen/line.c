@@ -77,6 +77,23 @@ void line_cut(struct line *line, int width)
         line_add(line, style, "…");
 }
 
+void line_cut_name(struct line *line, int width)
+{
+    if (line->width <= width)
+        return;
+    const char *end = line->text->str + line->text->len;
+    const char *tail = end;
+    int tail_width = 0;
+    while (tail_width < (width - 1) / 3) {
+        tail = g_utf8_prev_char(tail);
+        tail_width += (int)text_character_width(g_utf8_get_char(tail));
+    }
+    g_autofree char *text = g_strdup(tail);
+    enum style style = (enum style)line->styles->str[line->text->len - 1];
+    line_cut(line, width - tail_width);
+    line_add(line, style, text);
+}
+
 void line_add_cell(struct line *line, struct line *part, int width)
 {
     int end = line->width + ABS(width);

@@ -36,6 +36,8 @@ void line_printf(struct line *line, enum style style, const char *format, ...) G
 void line_pad(struct line *line, enum style style, int column);
 /** Drops what lies past @width columns, and marks the cut. */
 void line_cut(struct line *line, int width);
+/** As line_cut(), but from the middle: like names differ at their ends. */
+void line_cut_name(struct line *line, int width);
 /** Adds @part, padded or cut to @width columns; a negative width aligns right. */
 void line_add_cell(struct line *line, struct line *part, int width);
 /** Gives @style to every occurrence of @query, in any case; with a NULL one, to the whole line. */

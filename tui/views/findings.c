@@ -26,15 +26,18 @@ static void build(struct page *page)
 {
     const struct verdict *verdict = page->sample->verdict;
     unsigned shown = 0;
+    bool after_full = false;
     if (verdict->error)
         page_text(page, NO_LINK, STYLE_SEVERITY + SEVERITY_WARNING, "?  ", STYLE_PLAIN,
                   verdict->error);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         if (!match_finding(page->filter, episode->finding))
             continue;
-        if (shown <= FULL_FINDINGS)
+        bool full = shown++ < FULL_FINDINGS && episode->finding->severity > SEVERITY_INFO;
+        if (full || after_full)
             page_gap(page);
-        findings_add(page, episode, shown++ < FULL_FINDINGS ? DETAIL_FULL : DETAIL_HEADLINE);
+        findings_add(page, episode, full ? DETAIL_FULL : DETAIL_HEADLINE);
+        after_full = full;
     }
     if (!shown && page->filter)
         page_note(page, "No finding matches the filter.");

@@ -91,7 +91,9 @@ static void draw_queued(struct cell *cell)
 
 static void draw_trend(struct cell *cell)
 {
-    gauge_trend(cell->line, cell->page, cell->item, TREND_QUEUED, cell->width);
+    // Flat lines would hide the few that are not.
+    if (gauge_trend(cell->line, cell->page, cell->item, TREND_QUEUED, cell->width) == 0)
+        line_clear(cell->line);
 }
 
 static void draw_room(struct cell *cell)

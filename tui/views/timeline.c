@@ -30,7 +30,7 @@ static void draw_name(struct line *line, const struct span *span, enum style sty
                       const char *indent, const char *name)
 {
     line_printf(line, style, "%s%s", indent, name);
-    line_cut(line, span->name_width - 1);
+    line_cut_name(line, span->name_width - 1);
     line_pad(line, STYLE_PLAIN, span->name_width);
 }
 
