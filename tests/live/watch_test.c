@@ -75,7 +75,7 @@ static void it_ends_with_its_process(void **state G_GNUC_UNUSED)
 }
 
 /* In a pid namespace, so that --all meets only this test's processes. */
-#define ISOLATED "unshare --map-root-user --pid --fork --mount-proc --kill-child"
+#define ISOLATED "unshare %s --pid --fork --mount-proc --kill-child"
 
 static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
 {
@@ -89,15 +89,17 @@ static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
         "    while grep -q LockCycle $metrics; do sleep 0.05; done\n"
         "done\n"
         "cut -d' ' -f2- $log | grep deadlock | cut -c1-5\n";
-    g_autoptr(Run) allowed = run_command(ISOLATED " true");
+    const char *as_root = geteuid() == 0 ? "" : "--map-root-user";
+    g_autoptr(Run) allowed = run_command(ISOLATED " true", as_root);
     if (allowed->status != 0)
         skip_because("no pid namespace can be made here: %s", allowed->err);
     const struct jdk *jdk = jdk_at_least(8);
     g_autoptr(Run) classes =
         run_command("%s/tests/support/classpath %s LockCycle %s", SOURCE_DIR, jdk->home, BUILD_DIR);
-    g_autoptr(Run) run = run_command(
-        ISOLATED " sh %s %s %s %s %s %s", scratch_file("restart.sh", script, -1), POOLSCOPE,
-        jdk->home, g_strchomp(classes->out), scratch_path("all.log"), scratch_path("all.prom"));
+    g_autoptr(Run) run =
+        run_command(ISOLATED " sh %s %s %s %s %s %s", as_root,
+                    scratch_file("restart.sh", script, -1), POOLSCOPE, jdk->home,
+                    g_strchomp(classes->out), scratch_path("all.log"), scratch_path("all.prom"));
     assert_status(run, 0);
     assert_contains(run->out, "START\nEND  \nSTART\nEND  \n");
     assert_contains(run->out, "{program=\"LockCycle\",replica=\"0\",");
