@@ -35,7 +35,7 @@ static const struct expectation waits[] = {
     {"far-back-1", "FutureTask(own queue: WaitShapes$Query)"},
     {"running-1", "FutureTask(runner-1)"},
     {"only-read-1", "FutureTask(maybe own queue: WaitShapes$Reader)"},
-    {"service-1", "*(own queue: WaitShapes$Query)"},
+    {"service-1", "ExecutorCompletionService(own queue: WaitShapes$Query)"},
     {"cancelled-later-1", "FutureTask with timeout(own queue: WaitShapes$Query)"},
     {"fork-joiner", "ForkJoinTask$*(joined-1)"},
     {"chain-1", "CompletableFuture(CompletableFuture(own queue: WaitShapes$Query))"},
@@ -47,7 +47,8 @@ static const struct expectation waits[] = {
     {"supplied-1", "CompletableFuture(supplier-1)"},
     {"latch-1", "CountDownLatch(maybe own queue: WaitShapes$$Lambda)"},
     {"gate-1", "timed CountDownLatch()"},
-    {"barrier-1", "*(maybe own queue: WaitShapes$$Lambda)"},
+    {"barrier-1", "Condition(maybe own queue: WaitShapes$$Lambda)"},
+    {"phaser-1", "Phaser(maybe own queue: WaitShapes$$Lambda)"},
     {"permit-1", "Semaphore()"},
     {"putter", "ArrayBlockingQueue(other queue)"},
     {"enterer", "Object(holder)"},
@@ -162,6 +163,8 @@ static void check_locals(const struct jvm_probe *probe)
     assert_true(local_of(first, "LocalShapes.GUARDED")->empty);
     assert_in_range(local_of(first, "LocalShapes.WEAK")->bytes, 16, 100);
     assert_in_range(local_of(first, "LocalShapes.DIRECT")->bytes, 200000, 200200);
+    assert_in_range(local_of(first, "LocalShapes.LONG_LIST")->bytes, 30000 * 64, 30000 * 80);
+    assert_in_range(local_of(first, "LocalShapes.LINKED")->bytes, 30000 * 64, 30000 * 112);
     assert_true(local_of(first, "LocalShapes.INHERITED")->inheritable);
     assert_string_equal(local_of(first, "LocalShapes$Service.tenant")->type, "java.lang.String");
     assert_true(local_of(first, NULL)->key_collected);
@@ -174,6 +177,10 @@ static void check_shapes(const struct jvm_probe *probe)
     check_each(probe, pools, G_N_ELEMENTS(pools), describe_pool);
     check_each(probe, waits, G_N_ELEMENTS(waits), describe_wait);
     check_locals(probe);
+    // Of two like tasks, the one behind the other's lock is not taken for the future's producer.
+    assert_int_equal(jvm_probe_thread(probe, "stampede-1")->wait->edges->len +
+                         jvm_probe_thread(probe, "stampede-2")->wait->edges->len,
+                     1);
     const struct thread *worker = jvm_probe_thread(probe, "ring-1");
     assert_int_equal(worker->busy, TRI_YES);
     assert_string_equal(worker->task, "PoolShapes$Hang");
@@ -202,7 +209,7 @@ static void compiled_frames_and_wide_references(void **state)
 static void a_stopped_jvm_without_heap_or_attach_is_read(void **state)
 {
     struct program *program = java_start(
-        *state, "-XX:+UseSerialGC -Xmx32m -XX:+DisableAttachMechanism PoolShapes out-of-heap");
+        *state, "-XX:+UseSerialGC -Xmx48m -XX:+DisableAttachMechanism PoolShapes out-of-heap");
     kill(program->pid, SIGSTOP);
     wait_until(program_state(program) == 'T');
     g_autoptr(JvmProbe) probe = jvm_probe_new(program);
@@ -217,7 +224,7 @@ static void check_under_collections(const struct jdk *jdk, const char *collector
         COLLECTIONS = 12,
     };
     g_autoptr(JvmProbe) probe =
-        jvm_probe_start(jdk, "-XX:+Use%sGC -Xmx48m Restless PoolShapes sick", collector);
+        jvm_probe_start(jdk, "-XX:+Use%sGC -Xmx64m Restless PoolShapes sick", collector);
     int64_t first = probe->snapshot->gc_count;
     unsigned whole = 0;
     int64_t deadline_ns = clock_now_ns() + TEST_DEADLINE_NS;

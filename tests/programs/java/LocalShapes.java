@@ -33,7 +33,17 @@ final class LocalShapes {
     static final ThreadLocal<Reference<?>> WEAK = new ThreadLocal<>();
     static final ThreadLocal<ByteBuffer> DIRECT = new ThreadLocal<>();
     static final ThreadLocal<String> INHERITED = new InheritableThreadLocal<>();
+    static final ThreadLocal<Object> LONG_LIST = new ThreadLocal<>();
+    static final ThreadLocal<Object> LINKED = new ThreadLocal<>();
     static final Queue<Object> KEPT = new ConcurrentLinkedQueue<>();
+
+    /** Too many elements to walk, of 64 bytes each. */
+    static List<long[]> filled(List<long[]> list) {
+        while (list.size() < 30_000) {
+            list.add(new long[6]);
+        }
+        return list;
+    }
 
     static Reference<?> fill() {
         String user = Thread.currentThread().getName();
@@ -50,6 +60,8 @@ final class LocalShapes {
         DIRECT.set(ByteBuffer.allocateDirect(200_000));
         INHERITED.set("trace of " + user);
         SERVICE.tenant.set("tenant of " + user);
+        LONG_LIST.set(filled(new ArrayList<>()));
+        LINKED.set(filled(new LinkedList<>()));
         ThreadLocal<int[]> forgotten = new ThreadLocal<>();
         forgotten.set(new int[10_000]);
         return new WeakReference<>(forgotten);

@@ -97,6 +97,15 @@ final class WaitShapes {
             own.execute(() -> reply.complete(""));
             reply.join();
         });
+        CompletableFuture<String> loaded = new CompletableFuture<>();
+        Object cache = new Object();
+        Sample.submit(Sample.fixedPool("stampede", 2), 2, () -> {
+            synchronized (cache) {
+                return loaded.join();
+            }
+        });
+        Sample.awaitThreads("stampede", 2, "WaitShapes");
+        Sample.awaitThreads("stampede", 1, "waitingGet");
         worker("supplied", "waitingGet", own -> CompletableFuture.supplyAsync(WaitShapes::hang, Sample.fixedPool("supplier", 1)).join());
         EXPECTED.add(new String[] {"supplier-1", "hang"});
     }
@@ -113,6 +122,9 @@ final class WaitShapes {
         CyclicBarrier barrier = new CyclicBarrier(2);
         Sample.submit(Sample.fixedPool("barrier", 1), 2, barrier::await);
         EXPECTED.add(new String[] {"barrier-1", "CyclicBarrier.await"});
+        Phaser phaser = new Phaser(2);
+        Sample.submit(Sample.fixedPool("phaser", 1), 2, phaser::arriveAndAwaitAdvance);
+        EXPECTED.add(new String[] {"phaser-1", "Phaser.arriveAndAwaitAdvance"});
         worker("permit", "Semaphore.acquire", own -> new Semaphore(0).acquire());
         ThreadPoolExecutor full = PoolShapes.behind("put-into", new ArrayBlockingQueue<>(1), 1);
         thread("putter", "Queue.put", () -> full.getQueue().put(new PoolShapes.Invoice()));

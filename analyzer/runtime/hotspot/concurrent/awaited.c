@@ -43,17 +43,22 @@ void awaited_prove(struct waiting *waiting, struct awaited *awaited, struct wait
         wait_add_edge(wait, edge);
 }
 
-void awaited_guess(struct awaited *awaited, struct wait_edge edge)
+void awaited_guess(struct awaited *awaited, struct guess guess)
 {
     if (!awaited->guesses)
-        awaited->guesses = ARRAY_OF(struct wait_edge);
+        awaited->guesses = ARRAY_OF(struct guess);
     GArray *guesses = awaited->guesses;
     const struct wait_edge *last =
-        guesses->len ? &g_array_index(guesses, struct wait_edge, guesses->len - 1) : NULL;
-    bool repeats = last && last->thread == edge.thread && last->executor == edge.executor &&
-                   last->wait == edge.wait;
+        guesses->len ? &g_array_index(guesses, struct guess, guesses->len - 1).edge : NULL;
+    bool repeats = last && last->thread == guess.edge.thread &&
+                   last->executor == guess.edge.executor && last->wait == guess.edge.wait;
     if (!repeats && guesses->len <= MAX_WAIT_EDGES)
-        g_array_append_val(guesses, edge);
+        g_array_append_val(guesses, guess);
+}
+
+bool awaited_by_task(const struct awaited *awaited, const struct klass *task)
+{
+    return task && awaited->waiter_types && g_ptr_array_find(awaited->waiter_types, task, NULL);
 }
 
 /*
@@ -77,11 +82,14 @@ void awaited_settle(const struct waiting *waiting, struct awaited *awaited)
         return;
     }
     if (needs_peers(waiting, awaited))
-        awaited_guess(awaited, awaited->peer);
+        awaited_guess(awaited, (struct guess){.edge = awaited->peer});
     // What a great many refer to is part of the scenery.
     if (!awaited->guesses || awaited->remote || awaited->guesses->len > MAX_WAIT_EDGES)
         return;
     wait->needs_all = false;
-    FOR_EACH_VALUE (const struct wait_edge, edge, awaited->guesses)
-        wait_add_edge(wait, *edge);
+    // A waiter's like that is held up elsewhere, as by the waiter's lock, is on its way to wait
+    // too.
+    FOR_EACH_VALUE (const struct guess, guess, awaited->guesses)
+        if (!awaited_by_task(awaited, guess->task) || !guess->edge.thread->wait)
+            wait_add_edge(wait, guess->edge);
 }

@@ -11,6 +11,12 @@ enum aspect {
     ASPECT_ITEM,
 };
 
+/** Someone who refers to an awaited object, and so might end the wait. */
+struct guess {
+    struct wait_edge edge;
+    const struct klass *task; /* of a thread: the class of the task that refers to it; or NULL */
+};
+
 struct awaited {
     struct wait *wait;
     oop object;
@@ -22,7 +28,7 @@ struct awaited {
     bool peers_produce;      /* those that wait for it also bring it about, as at a barrier */
     unsigned queued_peers;   /* queued tasks of a waiter's own type that refer to it */
     struct wait_edge peer;   /* to one of those */
-    GArray *guesses;         /* struct wait_edge, used only without a certain one; or NULL */
+    GArray *guesses;         /* struct guess, used only without a certain one; or NULL */
     GPtrArray *waiter_types; /* struct klass; or NULL */
 };
 
@@ -49,7 +55,10 @@ struct awaited *awaited_add(struct waiting *waiting, oop object, enum aspect asp
 
 /** Adds a certain edge. */
 void awaited_prove(struct waiting *waiting, struct awaited *awaited, struct wait_edge edge);
-void awaited_guess(struct awaited *awaited, struct wait_edge edge);
+void awaited_guess(struct awaited *awaited, struct guess guess);
+
+/** Whether a thread that waits for it runs a task of the class @task. */
+bool awaited_by_task(const struct awaited *awaited, const struct klass *task);
 
 /** Turns the guesses into edges, where nothing better was found. */
 void awaited_settle(const struct waiting *waiting, struct awaited *awaited);

@@ -11,7 +11,10 @@
 
 enum {
     BATCH_THREADS = 64,
-    SAMPLE_OBJECTS = 2 * MAX_POOL_VALUE_OBJECTS,
+    MIN_THREAD_OBJECTS = 128,
+    MIN_THREAD_ENTRIES = 128,
+    /* A kind of value seen this often among some entries of a map stands for the others too. */
+    COMMON_ENTRIES = 16,
 };
 
 /*
@@ -22,6 +25,7 @@ struct batch {
     int64_t read_ns;
     GArray *values; /* struct local_value */
     bool off_task[BATCH_THREADS];
+    unsigned strides[BATCH_THREADS]; /* above 1 if only some entries were read */
 };
 
 struct locals {
@@ -38,13 +42,12 @@ struct collection {
     GArray *sizes;      /* unsigned: the threads of each */
     GArray *none;       /* the locals of all the other threads */
     unsigned next_thread;
-    int64_t objects_left;
 
     /* Of the batch that is being read. */
     struct bracket brackets[BATCH_THREADS];
     unsigned count;
-    unsigned budget;
-    unsigned spent;
+    unsigned budget; /* objects for each thread */
+    unsigned strides[BATCH_THREADS];
     GArray *values;
 };
 
@@ -128,17 +131,16 @@ static void add_value(struct collection *collection, struct local_value value, o
         keys_want(collection->locals->keys, collection->survey, value.key, key);
 }
 
-static uint32_t slots_of(struct heap *heap, oop table)
-{
-    uint32_t slots = heap_length(heap, table);
-    return MIN(slots, MAX_THREAD_LOCAL_SLOTS);
-}
-
 static void read_map(struct collection *collection, unsigned owner, oop map, bool inheritable)
 {
     struct heap *heap = collection->survey->heap;
     oop table = heap_ref(heap, map, "table");
-    for (uint32_t i = 0, slots = slots_of(heap, table); i < slots; i++) {
+    int64_t entries = heap_int(heap, map, "size", 0);
+    int64_t most = MAX(collection->budget / COMMON_ENTRIES, MIN_THREAD_ENTRIES);
+    unsigned stride = (unsigned)CLAMP(entries / most, 1, MAX_THREAD_LOCAL_SLOTS);
+    collection->strides[owner] = MAX(collection->strides[owner], stride);
+    uint64_t slots = MIN(heap_length(heap, table), (uint64_t)MAX_THREAD_LOCAL_SLOTS * stride);
+    for (uint64_t i = 0; i < slots; i += stride) {
         oop entry = heap_element(heap, table, i);
         if (!entry)
             continue;
@@ -156,11 +158,13 @@ static void read_thread(struct collection *collection, unsigned owner)
     const struct survey *survey = collection->survey;
     struct heap *heap = survey->heap;
     oop thread = thread_object(survey->reading, collection->brackets[owner].thread);
+    collection->strides[owner] = 1;
     read_map(collection, owner, heap_ref(heap, thread, "threadLocals"), false);
     read_map(collection, owner, heap_ref(heap, thread, "inheritableThreadLocals"), true);
     read_map(collection, owner, jdk_map(heap, thread), false);
     oop table = own_table(survey, thread);
-    for (uint32_t i = 0, slots = slots_of(heap, table); i < slots; i++) {
+    for (uint32_t i = 0, slots = heap_length(heap, table); i < MIN(slots, MAX_THREAD_LOCAL_SLOTS);
+         i++) {
         struct local_value value = {heap_element(heap, table, i),
                                     owner,
                                     key_id_of_slot(object_roles(survey, thread), i),
@@ -190,24 +194,23 @@ static void read_values(void *context, unsigned attempt)
     prefetch_maps(collection);
     for (unsigned i = 0; i < collection->count; i++)
         read_thread(collection, i);
-    collection->spent =
-        values_measure(collection->survey, collection->values,
-                       collection->budget >> MIN(2 * attempt, 24), collection->locals->salt);
+    values_measure(collection->survey, collection->values,
+                   collection->budget >> MIN(2 * attempt, 24), collection->locals->salt);
     brackets_close(collection->survey, collection->brackets, collection->count);
 }
 
 static struct batch *read_batch(struct collection *collection)
 {
     g_autoptr(GArray) values = collection->values = ARRAY_OF(struct local_value);
-    collection->budget = (unsigned)CLAMP(collection->objects_left, 0, collection->budget);
     if (!heap_read_unit(collection->survey->heap, read_values, collection))
         return NULL;
-    collection->objects_left -= collection->spent;
     struct batch *batch = g_rc_box_new0(struct batch);
     batch->read_ns = clock_now_ns();
     batch->values = g_steal_pointer(&values);
-    for (unsigned i = 0; i < collection->count; i++)
+    for (unsigned i = 0; i < collection->count; i++) {
         batch->off_task[i] = collection->brackets[i].off_task;
+        batch->strides[i] = collection->strides[i];
+    }
     return batch;
 }
 
@@ -266,7 +269,6 @@ static bool read_batches(struct collection *collection, GHashTable *kept)
         unsigned parts = (end - at + BATCH_THREADS - 1) / BATCH_THREADS;
         for (unsigned left = parts; left > 0; left--, at += collection->count) {
             collection->count = (end - at) / left;
-            collection->budget = MAX_POOL_VALUE_OBJECTS / parts;
             if (!add_batch(collection, at, kept))
                 return false;
         }
@@ -293,6 +295,17 @@ static void merge(GArray *locals, GHashTable *positions, const struct thread_loc
     sum->inheritable |= local->inheritable;
 }
 
+static void extrapolate(GArray *locals, unsigned stride)
+{
+    FOR_EACH_VALUE (struct thread_local, local, locals) {
+        if (stride == 1 || local->count < COMMON_ENTRIES)
+            continue;
+        local->count *= stride;
+        local->bytes = MIN(local->bytes, INT32_MAX) * stride;
+        local->size_cut = true;
+    }
+}
+
 static void publish(const struct collection *collection)
 {
     g_autoptr(GHashTable) positions = address_table_new(NULL);
@@ -312,6 +325,7 @@ static void publish(const struct collection *collection)
                 value.local.field = keys_name(collection->locals->keys, value.key);
                 merge(thread->locals, positions, &value.local);
             }
+            extrapolate(thread->locals, batch->strides[owner]);
             g_hash_table_remove_all(positions);
         }
     }
@@ -324,10 +338,12 @@ bool locals_read(struct locals *locals, const struct survey *survey)
     g_autoptr(GArray) sizes = ARRAY_OF(unsigned);
     g_autoptr(GArray) none = ARRAY_OF(struct thread_local);
     GHashTable *kept = address_table_new(batch_release);
-    struct collection collection = {
-        locals, survey, owners, batches, sizes, none, .objects_left = SAMPLE_OBJECTS};
+    struct collection collection = {locals, survey, owners, batches, sizes, none, .next_thread = 0};
     bool readable = heap_read_unit(survey->heap, find_owners, &collection);
     g_ptr_array_sort(owners, by_group);
+    // In steps, so that a thread's coming or going does not change the others' sizes.
+    collection.budget =
+        MAX((unsigned)MAX_POOL_VALUE_OBJECTS >> g_bit_storage(owners->len), MIN_THREAD_OBJECTS);
     readable = readable && read_batches(&collection, kept);
     g_hash_table_unref(locals->batches);
     locals->batches = kept;

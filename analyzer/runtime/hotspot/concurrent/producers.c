@@ -11,7 +11,6 @@ enum {
     MAX_ELEMENTS = 16,
     /* Fields from a task: a request, its promise, that one's latch, the synchronizer inside. */
     MAX_DISTANCE = 4,
-    SEMAPHORE_DISTANCE = 2,
     /* After so many collections, whole queues are no longer searched. */
     WHOLE_QUEUE_ATTEMPTS = 3,
 };
@@ -51,26 +50,33 @@ static void prove(const struct search *search, struct awaited *awaited)
         awaited_prove(search->waiting, awaited, edge_of(search, awaited->wait));
 }
 
+/* Whether the task itself holds the future, or the latch or semaphore around the synchronizer. */
+static bool is_close(const struct awaited *awaited, const struct step *step)
+{
+    return step->distance <= (awaited->wait->kind == WAIT_FUTURE ? 1 : 2);
+}
+
 static void note_referrer(const struct search *search, struct awaited *awaited,
                           const struct step *step)
 {
     const struct thread *thread = search->edge.thread;
     if (!awaited || !awaited->sought ||
-        (awaited->wait->kind == WAIT_SEMAPHORE && step->distance > SEMAPHORE_DISTANCE))
+        (awaited->wait->kind == WAIT_SEMAPHORE && !is_close(awaited, step)))
         return;
-    awaited->has_timer |= search->deferred && step->distance <= 1;
+    awaited->has_timer |= search->deferred && is_close(awaited, step);
     awaited->peers_produce |= step->at_barrier;
     if (awaited->produced)
         return;
     if (thread && thread->wait == awaited->wait) {
         awaited->waiter_types = awaited->waiter_types ?: g_ptr_array_new();
         add_once(awaited->waiter_types, step->task);
-    } else if (!thread && awaited->waiter_types &&
-               g_ptr_array_find(awaited->waiter_types, step->task, NULL)) {
+    } else if (!thread && awaited_by_task(awaited, step->task)) {
         if (awaited->queued_peers++ == 0)
             awaited->peer = edge_of(search, awaited->wait);
-    } else {
-        awaited_guess(awaited, edge_of(search, awaited->wait));
+    } else if (!thread) {
+        awaited_guess(awaited, (struct guess){.edge = edge_of(search, awaited->wait)});
+    } else if (!thread->wait || is_close(awaited, step)) {
+        awaited_guess(awaited, (struct guess){search->edge, step->task});
     }
 }
 

@@ -74,7 +74,7 @@ static void follow_callback(struct waiting *waiting, oop future, oop callback, u
         struct awaited *dependent = other != future ? follow(waiting, other, depth) : NULL;
         const struct awaited *source = dependent ? stages_await(waiting, future) : NULL;
         if (source)
-            awaited_guess(dependent, (struct wait_edge){.wait = source->wait});
+            awaited_guess(dependent, (struct guess){.edge.wait = source->wait});
     }
 }
 

@@ -99,9 +99,9 @@ struct awaited *scope_await(struct waiting *waiting, struct java_thread *owner)
             return awaited;
     FOR_EACH_VALUE (const struct listed, subtask, subtasks)
         if (awaited)
-            awaited_guess(awaited,
-                          (struct wait_edge){
-                              .thread = reading_find_object(reading, subtask->object)->thread});
+            awaited_guess(
+                awaited, (struct guess){.edge.thread =
+                                            reading_find_object(reading, subtask->object)->thread});
     return awaited;
 }
 

@@ -49,9 +49,6 @@ static struct awaited *await_future(struct waiting *waiting, oop future)
     if (!awaited || awaited->has_waiter)
         return awaited;
     awaited->wait->needs_all = heap_is(heap, future, IS_COUNTED_COMPLETER);
-    if (heap_is(heap, future, IS_SIGNALLER))
-        awaited->wait->type =
-            names_string(heap->vm->names, "java.util.concurrent.CompletableFuture");
     oop runner = heap_is(heap, future, IS_FUTURE_TASK) ? heap_ref(heap, future, "runner") : 0;
     const struct java_thread *thread = reading_find_object(waiting->survey->reading, runner);
     if (thread)
@@ -80,6 +77,36 @@ static struct awaited *await_space(struct waiting *waiting, const struct java_th
     return awaited;
 }
 
+static const char *class_of(struct names *names, const struct frame *frame)
+{
+    const char *function = frame->function;
+    return names_take(names,
+                      g_strndup(function, (size_t)(type_short_name(function) - function - 1)));
+}
+
+/* The blocker is often a private part of what the thread waits for, whose name helps nobody. */
+static struct awaited *await_blocker(struct waiting *waiting, const struct shape *shape,
+                                     oop blocker)
+{
+    struct heap *heap = waiting->heap;
+    struct names *names = heap->vm->names;
+    // A fork-join pool stays its worker's blocker after it has woken it.
+    if (heap_is(heap, blocker, IS_EXECUTOR_SERVICE))
+        return NULL;
+    oop phaser = heap_ref(heap, blocker, "phaser");
+    enum wait_kind kind = tag_set_has(&shape->waits, TAG_LOCK_WAIT) ? WAIT_LOCK : WAIT_SIGNAL;
+    struct awaited *awaited = shape->future ? await_future(waiting, blocker)
+                                            : await_event(waiting, phaser ?: blocker, kind);
+    if (!awaited || awaited->has_waiter)
+        return awaited;
+    awaited->peers_produce = phaser;
+    if (heap_is(heap, blocker, IS_SIGNALLER) || heap_is(heap, blocker, IS_CONDITION))
+        awaited->wait->type = shape->future
+                                  ? class_of(names, shape->future)
+                                  : names_string(names, "java.util.concurrent.locks.Condition");
+    return awaited;
+}
+
 static struct awaited *await_parked(struct waiting *waiting, struct java_thread *thread,
                                     const struct shape *shape)
 {
@@ -105,10 +132,7 @@ static struct awaited *await_parked(struct waiting *waiting, struct java_thread 
         return NULL;
     if (shape->put)
         return await_space(waiting, thread, blocker);
-    if (shape->future)
-        return await_future(waiting, blocker);
-    return await_event(waiting, blocker,
-                       tag_set_has(&shape->waits, TAG_LOCK_WAIT) ? WAIT_LOCK : WAIT_SIGNAL);
+    return await_blocker(waiting, shape, blocker);
 }
 
 static struct awaited *await_monitor(struct waiting *waiting, struct java_thread *thread,
