@@ -33,6 +33,7 @@ static const struct expectation waits[] = {
     {"own-queue-1", "FutureTask(own queue: WaitShapes$Query)"},
     {"timed-1", "timed FutureTask(own queue: WaitShapes$Query)"},
     {"far-back-1", "FutureTask(own queue: WaitShapes$Query)"},
+    {"midway-1", "FutureTask(own queue: WaitShapes$Query)"},
     {"running-1", "FutureTask(runner-1)"},
     {"only-read-1", "FutureTask(maybe own queue: WaitShapes$Reader)"},
     {"service-1", "ExecutorCompletionService(own queue: WaitShapes$Query)"},
@@ -234,6 +235,7 @@ static void check_under_collections(const struct jdk *jdk, const char *collector
         // A search of the whole queue, or of all classes, may be given up as well.
         if (snapshot->incomplete || snapshot->locals_unread ||
             jvm_probe_thread(probe, "far-back-1")->wait->edges->len == 0 ||
+            jvm_probe_thread(probe, "midway-1")->wait->edges->len == 0 ||
             jvm_probe_thread(probe, "transfer-1")->executor->queued == UNKNOWN)
             continue;
         check_each(probe, pools, G_N_ELEMENTS(pools), describe_pool);

@@ -64,6 +64,12 @@ final class WaitShapes {
             Sample.submit(own, 5000, () -> "");
             own.submit(new Query()).get();
         });
+        worker("midway", "FutureTask.awaitDone", own -> {
+            Sample.submit(own, 2500, () -> "");
+            Future<String> query = own.submit(new Query());
+            Sample.submit(own, 2500, () -> "");
+            query.get();
+        });
         worker("running", "FutureTask.awaitDone", own -> Sample.fixedPool("runner", 1).submit(WaitShapes::hang).get());
         EXPECTED.add(new String[] {"runner-1", "hang"});
         worker("only-read", "FutureTask.awaitDone", own -> {

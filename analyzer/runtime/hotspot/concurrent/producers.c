@@ -236,6 +236,30 @@ static bool explore_queued(void *context, oop task, bool deferred)
            (search->max_distance > 0 || search->waiting->open_futures > 0);
 }
 
+struct tail {
+    uint64_t count;
+    oop tasks[MAX_QUEUE_TASKS_NAMED];
+};
+
+static bool keep_last(void *context, oop task, G_GNUC_UNUSED bool deferred)
+{
+    struct tail *tail = context;
+    tail->tasks[tail->count++ % MAX_QUEUE_TASKS_NAMED] = task;
+    return true;
+}
+
+/* Stepping over tasks costs far less than looking into them, and subtasks join at the end. */
+static void explore_long_queue(struct search *search, struct pool *pool)
+{
+    const struct survey *survey = search->waiting->survey;
+    g_autofree struct tail *tail = g_new0(struct tail, 1);
+    pool_visit_tasks(survey, pool, MAX_QUEUE_TASKS, keep_last, tail);
+    for (unsigned i = 0; i < MAX_QUEUE_TASKS_NAMED; i++)
+        if (!explore_queued(search, tail->tasks[i], false))
+            return;
+    pool_visit_tasks(survey, pool, MAX_QUEUE_TASKS, explore_queued, search);
+}
+
 static bool all_wait(const struct survey *survey, const struct pool *pool)
 {
     FOR_EACH_VALUE (const unsigned, index, pool->workers)
@@ -265,6 +289,6 @@ void producers_find(struct waiting *waiting)
     FOR_EACH (struct pool, pool, long_queues) {
         search.edge = (struct wait_edge){.executor = pool->executor};
         if (waiting->open_futures > 0 && waiting->attempt < WHOLE_QUEUE_ATTEMPTS)
-            pool_visit_tasks(survey, pool, MAX_QUEUE_TASKS, explore_queued, &search);
+            explore_long_queue(&search, pool);
     }
 }
