@@ -95,18 +95,18 @@ rules:
         now: the memory comes back only as those workers end.
         advice: cap what each thread keeps (for direct buffers, jdk.nio.maxCachedBufferSize), or share a pool of buffers.
       - when: {process.runtime: native, key_collected: false, values: {min: 64}, values_per_holder: {min: 16}}
-        message: "pthread keys pile up: the workers of {pool.name} hold {values:value} under keys of {name}"
+        message: "pthread keys pile up: the workers of {pool.name} hold {values:value} under such keys ({name})"
         now: a process has 1024 keys, and pthread_key_create then fails. Plan a restart.
         advice: create the key once, with pthread_once, or delete each one when done with it.
       - when: {process.runtime: native, key_collected: false, distinct: {min: 2}, changes: {min: 3}}
         confirm: 500ms
-        message: "idle workers of {pool.name} keep a value under the pthread key of {name}, which changes from task to task"
+        message: "idle workers of {pool.name} keep a value under a pthread key ({name}), which changes from task to task"
         now: the next task on such a worker can see another request's data. Judge whether that matters.
         advice: free the value and set the key to NULL at the end of each task; its destructor runs only when the thread ends.
       - when: {process.runtime: native, key_collected: false, idle_holders: {min: 2}}
         severity: info
         headline: pool {pool.name} keeps values under a pthread key
-        message: "{idle_holders} idle workers of {pool.name} keep a value under the pthread key of {name}"
+        message: "{idle_holders} idle workers of {pool.name} keep a value under a pthread key ({name})"
         advice: that is right for a cache. If it belongs to a request, free it and set the key to NULL after each task.
       - when: {holds: other, key_collected: false, application_value: true, library_key: false, distinct: {min: 2}, pool.moved: false, changes: 0}
         severity: info

@@ -54,8 +54,8 @@ static const char *key_name(const struct native *native, struct key_table *table
     remote_addr destructor = table->keys[key].destructor;
     struct module *module = code_map_module_at(native->code, destructor);
     g_autoptr(GArray) frames = module ? module_describe(module, destructor, false) : NULL;
-    const char *name = frames ? g_array_index(frames, struct source_frame, 0).function
-                              : "key without a destructor";
+    const char *name =
+        frames ? g_array_index(frames, struct source_frame, 0).function : "no destructor";
     table->of_library[key] = catalog_is_native_library(native->catalog, name);
     return table->names[key] = names_string(native->names, name);
 }

@@ -98,7 +98,7 @@ static void add_threads(struct native_reading *reading)
         // A core holds no names, and findings must still tell threads apart.
         thread->name = *task->name
                            ? task->name
-                           : names_take(native->names, g_strdup_printf("thread %d", task->tid));
+                           : names_take(native->names, g_strdup_printf("LWP %d", task->tid));
         thread->stack = task->stack;
         thread->frame_addresses = task->frame_addresses ? g_array_ref(task->frame_addresses) : NULL;
         thread->cpu_ns = task->progress.cpu_ns;
