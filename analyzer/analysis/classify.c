@@ -258,6 +258,8 @@ static enum activity activity_of(const struct member *member)
         (thread->stack->depth == 0 && thread->stack->end == STACK_COMPLETE && !thread->is_virtual))
         return ACTIVITY_IDLE;
     enum activity activity = activity_in_task(member);
+    if (thread->stack->end == STACK_DENIED)
+        return activity;
     bool in_task = thread->executor || thread->is_virtual || member->traits->loop_kind ||
                    member_has_tag(member, TAG_DISPATCHER) || member_has_tag(member, TAG_REQUEST) ||
                    member_has_tag(member, TAG_EVENT_LOOP);

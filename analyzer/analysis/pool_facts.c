@@ -273,12 +273,31 @@ static void add_unseen_group(struct diagnosis *diagnosis, struct pool *pool)
                  "needs samples that show CPU time");
 }
 
+/* Without stacks, a thread that sleeps may be idle or stuck. Returns false if there are any. */
+static bool set_states_alone(struct arena *arena, struct pool *pool)
+{
+    FOR_EACH (const struct member, member, pool->members)
+        if (member->thread->stack->end != STACK_DENIED)
+            return false;
+    if (pool->members->len == 0)
+        return false;
+    unsigned running = pool->activities[ACTIVITY_RUNNING];
+    set_text(
+        pool->subject, FACT_POOL_MOSTLY_IN,
+        arena_printf(arena, "unread: %u running, %u asleep", running, pool->members->len - running),
+        NULL);
+    set_reason(pool->subject, FACT_POOL_ID, FACT_POOL_BLOCKS_EXIT, "its stacks cannot be read");
+    return true;
+}
+
 void pool_facts_derive(struct diagnosis *diagnosis)
 {
     const char *unread = diagnosis->snapshot->executors_unread;
     FOR_EACH (struct pool, pool, diagnosis->pools) {
         struct subject *subject = pool->subject;
         set_identity(subject, pool);
+        if (set_states_alone(diagnosis->arena, pool))
+            continue;
         set_work(subject);
         set_pinning(diagnosis->arena, subject);
         if (pool->executor && pool->executor->carries_virtual && pool->executor->queued > 0)

@@ -95,7 +95,9 @@ static void add_point(struct analysis *analysis, const struct pool *pool, struct
     struct pool_point now = {
         .time_ns = analysis->now_ns,
         .threads = pool->members->len,
-        .busy = (int64_t)subject_number(pool->subject, FACT_POOL_BUSY),
+        // Where that is unknown, the threads that are known to be busy.
+        .busy = (int64_t)fmax(subject_number(pool->subject, FACT_POOL_BUSY),
+                              pool->activities[ACTIVITY_RUNNING]),
         .queued = executor ? executor->queued : UNKNOWN,
         .completed = executor ? executor->completed : UNKNOWN,
         .rejected = executor ? executor->rejected : UNKNOWN,

@@ -8,7 +8,8 @@
 
 #define NAMESPACES "unshare --user --map-root-user --pid --fork --kill-child --mount --net"
 
-/* A command's prefix that leaves it no capability. Root would keep its own, so it becomes nobody. */
+/* A command's prefix that leaves it no capability. Root would keep its own, so it becomes nobody.
+ */
 static const char *plain_user(void)
 {
     return getuid() ? "" : "setpriv --reuid 65534 --regid 65534 --clear-groups --pdeathsig KILL";
@@ -17,7 +18,7 @@ static const char *plain_user(void)
 static int copy_programs(G_GNUC_UNUSED void **state)
 {
     run_in_scratch("chmod 755 .; cp '" POOLSCOPE "' .; cd '" PROGRAMS
-          "'; cp traceable awkward lock_cycle lock_cycle_static_stripped \\$OLDPWD");
+                   "'; cp traceable awkward lock_cycle lock_cycle_static_stripped \\$OLDPWD");
     return 0;
 }
 
@@ -36,7 +37,8 @@ static struct run *run_plainly(const char *arguments, int pid)
 static int first_child(const struct program *program)
 {
     struct proc_text children;
-    assert_true(procfs_read(AT_FDCWD, &children, "/proc/%d/task/%d/children", program->pid, program->pid));
+    assert_true(
+        procfs_read(AT_FDCWD, &children, "/proc/%d/task/%d/children", program->pid, program->pid));
     return (int)g_ascii_strtoll(children.text, NULL, 10);
 }
 
@@ -60,23 +62,27 @@ static void a_sidecar_finds_the_only_candidate(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) container = start_deadlock_in_chroot();
     await_rest(first_child(container));
-    g_autoptr(Run) run = run_command(
-        "%s nsenter --target %d --user --pid --preserve-credentials unshare --mount-proc '%s' check --format json",
-        plain_user(), first_child(container), scratch_path("poolscope"));
+    g_autoptr(Run) run =
+        run_command("%s nsenter --target %d --user --pid --preserve-credentials unshare "
+                    "--mount-proc '%s' check --format json",
+                    plain_user(), first_child(container), scratch_path("poolscope"));
     assert_deadlock(run);
     assert_int_equal(json_integer_at(run->json, "source.pid"), 1);
 }
 
-/* The program is a library to its loader here, so that neither /proc/PID/exe nor the host has it. */
+/* The program is a library to its loader here, so that neither /proc/PID/exe nor the host has it.
+ */
 static void files_come_from_the_targets_own_root(G_GNUC_UNUSED void **state)
 {
     require_namespaces();
     compile("musl-gcc -O2 -D_GNU_SOURCE", "tests/programs/native/stack_shapes.c", "shapes");
-    run_in_scratch("mkdir -p image/usr/bin; cp /lib/ld-musl-x86_64.so.1 image; cp shapes image/usr/bin/env");
-    g_autoptr(Program) container = program_await_ready(program_spawn(
-        "%s env -C '%s' PATH=/usr/sbin:/sbin:/usr/bin:/bin " NAMESPACES " sh -ec 'mount --bind image image; cd image; pivot_root . .; "
-        "exec ./ld-musl-x86_64.so.1 usr/bin/env'",
-        plain_user(), scratch_path("")));
+    run_in_scratch(
+        "mkdir -p image/usr/bin; cp /lib/ld-musl-x86_64.so.1 image; cp shapes image/usr/bin/env");
+    g_autoptr(Program) container = program_await_ready(
+        program_spawn("%s env -C '%s' PATH=/usr/sbin:/sbin:/usr/bin:/bin " NAMESPACES
+                      " sh -ec 'mount --bind image image; cd image; pivot_root . .; "
+                      "exec ./ld-musl-x86_64.so.1 usr/bin/env'",
+                      plain_user(), scratch_path("")));
     await_rest(first_child(container));
     g_autoptr(Run) run = run_plainly("stacks --format json", first_child(container));
     assert_shapes_unwound(run);
@@ -91,6 +97,21 @@ static void its_own_user_needs_no_capability(G_GNUC_UNUSED void **state)
     assert_deadlock(run);
 }
 
+/* Only root can open a deleted library again, so its tables come from the target's memory. */
+static void a_deleted_library_still_unwinds(G_GNUC_UNUSED void **state)
+{
+    run_in_scratch(
+        "mkdir libraries; cp \\$(ldd lock_cycle | grep -o '/[^ ]*/libc.so.6') libraries");
+    g_autoptr(Program) program = program_await_ready(program_spawn(
+        "%s env LD_LIBRARY_PATH='%s' '%s' '%s' sick", plain_user(), scratch_path("libraries"),
+        scratch_path("traceable"), scratch_path("lock_cycle")));
+    await_rest(program->pid);
+    run_in_scratch("rm -r libraries");
+    g_autoptr(Run) run = run_plainly("stacks --format json", program->pid);
+    g_autofree char *functions = functions_of(stack_named(run, "transfer-1"));
+    assert_contains(functions, "pthread_mutex_lock transfer_crosswise ");
+}
+
 static void denied_memory_still_shows_pools_and_the_way_round(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) program = program_await_ready(
@@ -100,6 +121,8 @@ static void denied_memory_still_shows_pools_and_the_way_round(G_GNUC_UNUSED void
     assert_contains(json_text_at(run->json, "error"), "CAP_SYS_PTRACE");
     json_t *pool = json_find(json_at(run->json, "pools"), "name", "worker");
     assert_int_equal(json_integer_at(pool, "threads"), 2);
+    assert_true(json_is_null(json_at(pool, "busy")));
+    assert_true(json_is_number(json_at(pool, "cpu_cores")));
 }
 
 static void a_denied_jvm_is_told_to_dump_its_threads(G_GNUC_UNUSED void **state)
@@ -117,10 +140,11 @@ static void ptrace_alone_reads_another_user_with_a_stop(G_GNUC_UNUSED void **sta
 {
     if (getuid() != 0)
         skip_because("only root can give itself one capability and take another user");
-    g_autoptr(Program) program =
-        program_await_ready(program_spawn("%s '%s' sick", plain_user(), scratch_path("lock_cycle")));
+    g_autoptr(Program) program = program_await_ready(
+        program_spawn("%s '%s' sick", plain_user(), scratch_path("lock_cycle")));
     await_rest(program->pid);
-    const struct run_options limited = {.command = "setpriv --bounding-set -all,+sys_ptrace '" POOLSCOPE "'"};
+    const struct run_options limited = {
+        .command = "setpriv --bounding-set -all,+sys_ptrace '" POOLSCOPE "'"};
     g_autoptr(Run) refused = run_with(limited, "check --format json %d", program->pid);
     assert_status(refused, 3);
     assert_contains(json_text_at(refused->json, "error"), "CAP_DAC_READ_SEARCH");
@@ -134,10 +158,12 @@ static struct run *run_in_own_namespace(const char *script)
     require_namespaces();
     const char *path = scratch_file("script", script, -1);
     chmod(path, 0644);
-    return run_command("%s env -C '%s' " NAMESPACES " --mount-proc bash script", plain_user(), scratch_path(""));
+    return run_command("%s env -C '%s' " NAMESPACES " --mount-proc bash script", plain_user(),
+                       scratch_path(""));
 }
 
-#define START "start() { exec {out}< <(exec ./traceable \"$@\" < <(sleep 999)); pid=$!; read -u $out; }\n"
+#define START                                                                                      \
+    "start() { exec {out}< <(exec ./traceable \"$@\" < <(sleep 999)); pid=$!; read -u $out; }\n"
 
 static void one_unreadable_process_does_not_hide_the_rest(G_GNUC_UNUSED void **state)
 {
@@ -154,14 +180,15 @@ static void one_unreadable_process_does_not_hide_the_rest(G_GNUC_UNUSED void **s
 static void a_reused_pid_is_noticed(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Run) run = run_in_own_namespace(
-        START "start ./awkward plain; first=$pid\n"
-              "./poolscope check --window 60s $first & reader=$!\n"
-              "until ls -l /proc/$reader/fd | grep -q /task; do sleep 0.01; done\n"
-              "kill -STOP $reader; kill -KILL $first; wait $first\n"
-              "exec {input}< <(sleep 999)\n"
-              "echo $((first - 1)) >/proc/sys/kernel/ns_last_pid\n"
-              "exec {out}< <(exec ./traceable ./lock_cycle sick <&$input); [ $! = $first ] || exit 9\n"
-              "read -u $out; kill -CONT $reader; wait $reader\n");
+        START
+        "start ./awkward plain; first=$pid\n"
+        "./poolscope check --window 60s $first & reader=$!\n"
+        "until ls -l /proc/$reader/fd | grep -q /task; do sleep 0.01; done\n"
+        "kill -STOP $reader; kill -KILL $first; wait $first\n"
+        "exec {input}< <(sleep 999)\n"
+        "echo $((first - 1)) >/proc/sys/kernel/ns_last_pid\n"
+        "exec {out}< <(exec ./traceable ./lock_cycle sick <&$input); [ $! = $first ] || exit 9\n"
+        "read -u $out; kill -CONT $reader; wait $reader\n");
     assert_status(run, 3);
     assert_lacks(run->out, "transfer");
 }
@@ -173,6 +200,7 @@ int main(void)
         live_test(a_sidecar_finds_the_only_candidate),
         live_test(files_come_from_the_targets_own_root),
         live_test(its_own_user_needs_no_capability),
+        live_test(a_deleted_library_still_unwinds),
         live_test(denied_memory_still_shows_pools_and_the_way_round),
         live_test(a_denied_jvm_is_told_to_dump_its_threads),
         live_test(ptrace_alone_reads_another_user_with_a_stop),
