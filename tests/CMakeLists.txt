@@ -38,6 +38,8 @@ foreach(folder unit live screens)
   endforeach()
 endforeach()
 
+add_dependencies(manual_test manual)
+
 # A healthy sample stays healthy only while it gets its share of the CPU.
 set_tests_properties(verdict_test framework_test size_test python_verdict_test PROPERTIES RUN_SERIAL ON)
 
