@@ -50,6 +50,7 @@ static const struct expectation waits[] = {
     {"gate-1", "timed CountDownLatch()"},
     {"barrier-1", "Condition(maybe own queue: WaitShapes$$Lambda)"},
     {"phaser-1", "Phaser(maybe own queue: WaitShapes$$Lambda)"},
+    {"unlicensed-1", "Semaphore(maybe licensee)"},
     {"permit-1", "Semaphore()"},
     {"putter", "ArrayBlockingQueue(other queue)"},
     {"enterer", "Object(holder)"},

@@ -35,6 +35,13 @@ final class WaitShapes {
         return "";
     }
 
+    static final Semaphore LICENCE = new Semaphore(1);
+
+    static void licensed() throws InterruptedException {
+        LICENCE.acquire();
+        hang();
+    }
+
     /** Runs the body on a pool of one worker. */
     static void worker(String name, String frame, Body body) {
         ThreadPoolExecutor pool = Sample.fixedPool(name, 1);
@@ -131,6 +138,9 @@ final class WaitShapes {
         Phaser phaser = new Phaser(2);
         Sample.submit(Sample.fixedPool("phaser", 1), 2, phaser::arriveAndAwaitAdvance);
         EXPECTED.add(new String[] {"phaser-1", "Phaser.arriveAndAwaitAdvance"});
+        Sample.thread("licensee", WaitShapes::licensed);
+        Sample.awaitThreads("licensee", 1, "hang");
+        worker("unlicensed", "Semaphore.acquire", own -> licensed());
         worker("permit", "Semaphore.acquire", own -> new Semaphore(0).acquire());
         ThreadPoolExecutor full = PoolShapes.behind("put-into", new ArrayBlockingQueue<>(1), 1);
         thread("putter", "Queue.put", () -> full.getQueue().put(new PoolShapes.Invoice()));

@@ -10,9 +10,6 @@
 #include "runtime/hotspot/concurrent/workers.h"
 
 enum {
-    /* Each attempt that a collection cuts short leaves the next a quarter of the tasks to count. */
-    EFFORT_SHIFT = 2,
-    MIN_EFFORT = 256,
     REJECTING_FRAMES = 3,
 };
 
@@ -187,6 +184,9 @@ static void set_backlog(const struct survey *survey, const struct pool *pool, oo
     // A core has no clock, but a worker would not idle beside a task that is due.
     else if (executor->queued == UNKNOWN && survey->now_ns < 0 && has_idle)
         executor->queued = 0;
+    if (backlog->too_long && !has_idle && !heap_raced(survey->heap))
+        survey->reading->snapshot->incomplete =
+            "a busy pool's queue changed or was moved faster than it could be counted";
     if (backlog->own_rules && executor->growth == GROWTH_QUEUE_FIRST)
         executor->growth = GROWTH_UNKNOWN;
     const GArray *types = tally_ranked(backlog->types);
@@ -200,8 +200,7 @@ static void read_pool(void *context, unsigned attempt)
     const struct survey *survey = unit->survey;
     struct pool *pool = unit->pool;
     struct heap *heap = survey->heap;
-    uint64_t effort = MAX((uint64_t)MAX_QUEUE_TASKS >> MIN(attempt * EFFORT_SHIFT, 32), MIN_EFFORT);
-    effort = survey->reading->plan->diagnose ? effort : 0;
+    uint64_t effort = survey->reading->plan->diagnose ? queues_effort(attempt) : 0;
     oop object = pool_object(survey, pool);
     g_autoptr(Tally) types = tally_new();
     struct backlog backlog = {.types = types};
@@ -211,7 +210,7 @@ static void read_pool(void *context, unsigned attempt)
         struct java_thread *member = reading_thread(survey->reading, *index);
         oop worker = worker_find(survey, member).object;
         read_worker(survey, pool, member, worker);
-        has_idle |= member->thread->busy == TRI_NO;
+        has_idle |= shape_is_idle(thread_shape(survey, member->thread));
         queues_measure(survey, path_object(heap, worker, pool->entry->worker.queue), effort,
                        &backlog);
     }

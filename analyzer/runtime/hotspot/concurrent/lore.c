@@ -296,6 +296,8 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
         const struct function_roles *roles = roles_of_function(lore, frame->function);
         if (roles->entries)
             add_tags(shape, roles->entries, stack, at, on_top);
+        if (!roles->is_library && !shape->own)
+            shape->own = frame;
         if (roles->is_loop && !shape->loop)
             shape->loop = frame;
         if (roles->awaits_resource && !shape->resource)

@@ -34,8 +34,9 @@ struct roles {
 
 /** What a stack says of its thread. Each frame is the innermost of its kind, or NULL. */
 struct shape {
-    struct tag_set tags;  /* of all its frames */
-    struct tag_set waits; /* of those above the application's innermost frame */
+    struct tag_set tags;     /* of all its frames */
+    struct tag_set waits;    /* of those above the application's innermost frame */
+    const struct frame *own; /* the application's */
     const struct frame *loop;
     const struct frame *rejecting;
     const struct frame *future;

@@ -11,8 +11,6 @@ enum {
     MAX_ELEMENTS = 16,
     /* Fields from a task: a request, its promise, that one's latch, the synchronizer inside. */
     MAX_DISTANCE = 4,
-    /* After so many collections, whole queues are no longer searched. */
-    WHOLE_QUEUE_ATTEMPTS = 3,
 };
 
 /* An object that a task leads to. */
@@ -249,15 +247,15 @@ static bool keep_last(void *context, oop task, G_GNUC_UNUSED bool deferred)
 }
 
 /* Stepping over tasks costs far less than looking into them, and subtasks join at the end. */
-static void explore_long_queue(struct search *search, struct pool *pool)
+static void explore_long_queue(struct search *search, struct pool *pool, uint64_t effort)
 {
     const struct survey *survey = search->waiting->survey;
     g_autofree struct tail *tail = g_new0(struct tail, 1);
-    pool_visit_tasks(survey, pool, MAX_QUEUE_TASKS, keep_last, tail);
+    pool_visit_tasks(survey, pool, effort, keep_last, tail);
     for (unsigned i = 0; i < MAX_QUEUE_TASKS_NAMED; i++)
         if (!explore_queued(search, tail->tasks[i], false))
             return;
-    pool_visit_tasks(survey, pool, MAX_QUEUE_TASKS, explore_queued, search);
+    pool_visit_tasks(survey, pool, effort, explore_queued, search);
 }
 
 static bool all_wait(const struct survey *survey, const struct pool *pool)
@@ -286,9 +284,10 @@ void producers_find(struct waiting *waiting)
     }
     // The rest of a long queue matters only if nothing else will get to it.
     search.max_distance = 0;
+    uint64_t effort = queues_effort(waiting->attempt);
     FOR_EACH (struct pool, pool, long_queues) {
         search.edge = (struct wait_edge){.executor = pool->executor};
-        if (waiting->open_futures > 0 && waiting->attempt < WHOLE_QUEUE_ATTEMPTS)
-            explore_long_queue(&search, pool);
+        if (waiting->open_futures > 0 && pool->executor->queued <= (int64_t)effort)
+            explore_long_queue(&search, pool, effort);
     }
 }

@@ -10,6 +10,7 @@ enum {
     MAX_QUEUE_WRAPPERS = 3,
     MAX_QUEUES = 1 << 16,
     RESTARTS = 4,
+    MIN_EFFORT = 1024,
     DUE_BATCH = 1 << 18,
 };
 
@@ -24,6 +25,11 @@ struct queue {
     const struct queue_entry *entry;
     oop object;
 };
+
+uint64_t queues_effort(unsigned attempt)
+{
+    return MAX((uint64_t)MAX_QUEUE_TASKS >> MIN(2 * attempt, 32), MIN_EFFORT);
+}
 
 /* Applications copy a queue's source to make it resizable. Such a copy is known by its fields. */
 static const struct queue_entry *entry_of(const struct survey *survey, oop queue)
@@ -293,6 +299,8 @@ static void measure(const struct survey *survey, oop object, uint64_t effort,
     int64_t due = length;
     if (length > 0 && queue.entry && queue.entry->due_ns)
         due = survey->now_ns < 0 ? UNKNOWN : count_due(&queue, (uint64_t)length, effort);
+    backlog->too_long |=
+        due == UNKNOWN && queue.entry && effort > 0 && (length == UNKNOWN || survey->now_ns >= 0);
     add_count(&backlog->queued, due);
     add_count(&backlog->deferred, due == UNKNOWN ? UNKNOWN : length - due);
 }

@@ -11,11 +11,15 @@ struct backlog {
     int64_t capacity;
     const char *type;
     bool own_rules; /* a queue may refuse a task while it has room */
+    bool too_long;  /* to count with the effort allowed */
     struct tally *types;
 };
 
 /** Returns whether to go on. */
 typedef bool (*task_visitor)(void *context, oop task, bool deferred);
+
+/** How many tasks to step over at most. It falls with each attempt that a collection cut short. */
+uint64_t queues_effort(unsigned attempt);
 
 /** Adds a queue, or an array of them. A count that takes more than @effort tasks is UNKNOWN. */
 void queues_measure(const struct survey *survey, oop queues, uint64_t effort,

@@ -6,6 +6,7 @@
 #include "runtime/hotspot/concurrent/lore.h"
 #include "runtime/hotspot/concurrent/monitors.h"
 #include "runtime/hotspot/concurrent/paths.h"
+#include "runtime/hotspot/concurrent/permits.h"
 #include "runtime/hotspot/concurrent/producers.h"
 #include "runtime/hotspot/concurrent/resources.h"
 #include "runtime/hotspot/concurrent/stages.h"
@@ -283,8 +284,10 @@ static GArray *read_once(const struct waits_unit *unit, unsigned attempt, bool m
     clear_waits(survey->reading->snapshot);
     survey->waits_cut = false;
     add_waiters(&waiting, unit->waiters);
-    if (survey->reading->plan->diagnose && choose_sought(&waiting))
+    if (survey->reading->plan->diagnose && choose_sought(&waiting)) {
         producers_find(&waiting);
+        permits_find_holders(&waiting);
+    }
     FOR_EACH (struct awaited, awaited, all)
         awaited_settle(&waiting, awaited);
     resources_find_holders(&waiting);
