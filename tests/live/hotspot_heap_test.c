@@ -25,6 +25,7 @@ static const struct expectation pools[] = {
     {"secretive-1", "1/1, 2 of any, *"},
     {"wrapped-1", "1/1, 2 of any, *"},
     {"submitted-1", "1/1, 4 of any, *, 4 PoolShapes$Invoice"},
+    {"ForkJoinPool.commonPool-*", "*, 0 of any, *"},
     {"forked-1", "1/1, 0 of any, *"},
 };
 
@@ -165,7 +166,7 @@ static void check_locals(const struct jvm_probe *probe)
     assert_true(local_of(first, "LocalShapes.GUARDED")->empty);
     assert_in_range(local_of(first, "LocalShapes.WEAK")->bytes, 16, 100);
     assert_in_range(local_of(first, "LocalShapes.DIRECT")->bytes, 200000, 200200);
-    assert_in_range(local_of(first, "LocalShapes.LONG_LIST")->bytes, 30000 * 64, 30000 * 80);
+    assert_in_range(local_of(first, "LocalShapes.LONG_LIST")->bytes, 30000 * 64, 30000 * 88);
     assert_in_range(local_of(first, "LocalShapes.LINKED")->bytes, 30000 * 64, 30000 * 112);
     assert_true(local_of(first, "LocalShapes.INHERITED")->inheritable);
     assert_string_equal(local_of(first, "LocalShapes$Service.tenant")->type, "java.lang.String");

@@ -1,5 +1,6 @@
 import java.util.*;
 import java.util.concurrent.*;
+import java.util.stream.IntStream;
 
 /** Executors of many builds, each standing still with a known backlog. Also starts the other shapes. */
 public class PoolShapes {
@@ -125,6 +126,9 @@ public class PoolShapes {
         backlog(forkJoin("submitted"), "submitted", 4);
         forkJoin("forked").execute(new Part());
         Sample.awaitThreads("forked", 1, "Sample.pause");
+        Sample.thread("streamer", () -> IntStream.range(0, 1000).parallel().forEach(i -> new Hang().run()));
+        Sample.awaitThreads("streamer", 1, "Hang.run");
+        Sample.awaitThreads("ForkJoinPool.commonPool", 1, "Hang.run");
         ThreadPoolExecutor full = behind("full", new ArrayBlockingQueue<>(1), 1);
         full.setRejectedExecutionHandler(new ThreadPoolExecutor.CallerRunsPolicy());
         Sample.thread("caller-1", () -> full.execute(new Hang()));
@@ -148,6 +152,7 @@ public class PoolShapes {
 
     public static void main(String[] args) throws Exception {
         String mode = Sample.start(args, "out-of-heap");
+        System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "1");
         queues();
         schedulers();
         workers();

@@ -72,11 +72,9 @@ static struct pool *pool_new(struct survey *survey, oop object)
     return pool;
 }
 
-static void find_rejecter(struct survey *survey, struct java_thread *thread)
+static void find_rejecter(struct survey *survey, struct java_thread *thread,
+                          const struct frame *rejecting)
 {
-    const struct frame *rejecting = thread_shape(survey, thread->thread)->rejecting;
-    if (!rejecting)
-        return;
     struct frames frames = frames_of(survey->reading, thread);
     bool more = frames_seek(&frames, rejecting);
     // Compiled code may have dropped the executor from that frame, but not from its callers.
@@ -108,8 +106,13 @@ static void find_members(void *context, G_GNUC_UNUSED unsigned attempt)
         pool->executor->carries_virtual |= g_strcmp0(heap_type(survey->heap, worker.object),
                                                      "jdk.internal.misc.CarrierThread") == 0;
     }
-    FOR_EACH_VALUE (struct java_thread, thread, reading->threads)
-        find_rejecter(survey, thread);
+    FOR_EACH_VALUE (struct java_thread, thread, reading->threads) {
+        const struct shape *shape = thread_shape(survey, thread->thread);
+        survey->forks_from_outside |=
+            shape->forks_from_outside && stack_is_whole(thread->thread->stack);
+        if (shape->rejecting)
+            find_rejecter(survey, thread, shape->rejecting);
+    }
 }
 
 static int64_t count_at(struct heap *heap, oop object, const struct path *path)

@@ -13,7 +13,9 @@ enum mark {
     MARK_JOIN = 1,
     MARK_CONDITION,
     MARK_PUT,
-    MARK_RUNS_FUTURE,
+    MARK_FORK_JOIN_LOOP,
+    MARK_RUNS_STAGE,
+    MARK_RUNS_TASK,
 };
 
 static const struct {
@@ -23,9 +25,10 @@ static const struct {
     {MARK_JOIN, {"java.lang.Thread.join", "java.lang.VirtualThread.joinNanos"}},
     {MARK_CONDITION, {CONCURRENT "locks.*$ConditionObject.await*"}},
     {MARK_PUT, {"*Queue.put", "*Queue.offer", "*Deque.put*", "*Deque.offer*"}},
-    {MARK_RUNS_FUTURE,
-     {CONCURRENT "ForkJoinTask.doExec", CONCURRENT "CompletableFuture$*.tryFire",
-      CONCURRENT "CompletableFuture$Async*.run"}},
+    {MARK_FORK_JOIN_LOOP, {CONCURRENT "ForkJoinWorkerThread.run"}},
+    {MARK_RUNS_STAGE,
+     {CONCURRENT "CompletableFuture$*.tryFire", CONCURRENT "CompletableFuture$Async*.run"}},
+    {MARK_RUNS_TASK, {CONCURRENT "ForkJoinTask.doExec"}},
 };
 
 struct lore {
@@ -271,6 +274,11 @@ static const struct function_roles *roles_of_function(struct lore *lore, const c
     return roles;
 }
 
+static bool runs_future(const struct function_roles *roles)
+{
+    return roles->mark == MARK_RUNS_STAGE || roles->mark == MARK_RUNS_TASK;
+}
+
 static void add_tags(struct shape *shape, const GPtrArray *entries, const struct stack *stack,
                      unsigned at, bool on_top)
 {
@@ -307,9 +315,12 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
         shape->awaits_condition |= roles->mark == MARK_CONDITION;
         if (roles->mark == MARK_PUT && on_top && !shape->put)
             shape->put = frame;
-        shape->runs_futures |= roles->mark == MARK_RUNS_FUTURE;
+        shape->runs_futures |= runs_future(roles);
+        shape->forks_from_outside =
+            roles->mark == MARK_RUNS_TASK ||
+            (shape->forks_from_outside && roles->mark != MARK_FORK_JOIN_LOOP);
         // A thread that waits may help, and what it runs then is no longer that wait.
-        on_top = on_top && roles->is_library && roles->mark != MARK_RUNS_FUTURE;
+        on_top = on_top && roles->is_library && !runs_future(roles);
     }
 }
 
@@ -341,5 +352,5 @@ bool shape_awaits_work(const struct shape *shape)
 
 bool frame_runs_future(const struct survey *survey, const struct frame *frame)
 {
-    return roles_of_function(survey->lore, frame->function)->mark == MARK_RUNS_FUTURE;
+    return runs_future(roles_of_function(survey->lore, frame->function));
 }

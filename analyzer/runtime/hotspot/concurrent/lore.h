@@ -44,7 +44,8 @@ struct shape {
     const struct frame *put;
     const struct frame *resource;
     bool awaits_condition;
-    bool runs_futures; /* see frame_runs_future() */
+    bool forks_from_outside; /* it runs a fork-join task, but is no fork-join worker */
+    bool runs_futures;       /* see frame_runs_future() */
 };
 
 struct lore *lore_new(const struct catalog *catalog, const struct vm *vm, struct classes *classes);

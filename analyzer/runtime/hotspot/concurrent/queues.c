@@ -238,14 +238,25 @@ struct census {
     int64_t forked;
 };
 
-/* Only a wrapper in a worker's own queue was submitted: the rest are parts of running tasks. */
+/*
+ * Whether a task is a part of one that is running. A thread that is no worker forks into the queues
+ * of submissions, and a stream's root task forks itself.
+ */
+static bool is_forked(const struct census *census, oop task)
+{
+    struct heap *heap = census->survey->heap;
+    if (!heap_is(heap, task, IS_FORK_JOIN_TASK) || object_roles(census->survey, task)->is_wrapper)
+        return false;
+    return census->owned || census->survey->forks_from_outside ||
+           (heap_is(heap, task, IS_COUNTED_COMPLETER) &&
+            (heap_ref(heap, task, "completer") || heap_int(heap, task, "pending", 0)));
+}
+
 static bool name_task(void *context, oop task, bool deferred)
 {
     struct census *census = context;
     const struct survey *survey = census->survey;
-    if (census->owned ? !object_roles(survey, task)->is_wrapper
-                      : heap_is(survey->heap, task, IS_COUNTED_COMPLETER) &&
-                            heap_ref(survey->heap, task, "completer")) {
+    if (is_forked(census, task)) {
         census->forked++;
         return true;
     }

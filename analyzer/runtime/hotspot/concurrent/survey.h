@@ -34,9 +34,10 @@ struct survey {
     GPtrArray *pools;      /* by executor->index */
     GHashTable *by_object; /* those pools; see executors_find() */
     unsigned by_object_epoch;
-    bool waits_cut;         /* there was no room or time for some */
-    GHashTable *shapes;     /* by stack */
-    struct recall *recalls; /* by thread->index */
+    bool forks_from_outside; /* see struct shape; of any thread */
+    bool waits_cut;          /* there was no room or time for some */
+    GHashTable *shapes;      /* by stack */
+    struct recall *recalls;  /* by thread->index */
 };
 
 /** NULL for a virtual thread, of which there are too many. */
