@@ -143,6 +143,14 @@ static bool is_own(const struct frame *frame, const struct frame_kind *kind,
            (!kind->library || (!frame->file && tag_set_has(tags, TAG_INLINES_TASK)));
 }
 
+/* A frame that only gives the thread's role says less than its innermost one does. */
+static bool tells_the_place(const struct tag_set *tags)
+{
+    return memcmp(tags, &(struct tag_set){0}, sizeof *tags) != 0 &&
+           !tag_set_has(tags, TAG_PLUMBING) && !tag_set_has(tags, TAG_REQUEST) &&
+           !tag_set_has(tags, TAG_EVENT_LOOP);
+}
+
 static void derive_traits(struct classifier *classifier, const struct stack *stack,
                           struct traits *traits)
 {
@@ -167,7 +175,7 @@ static void derive_traits(struct classifier *classifier, const struct stack *sta
         traits->loop_kind = traits->loop_kind ?: kind->loop_kind;
         if (tag_set_has(&tags, TAG_CONNECTION_WAIT) && !traits->lease)
             traits->lease = frame;
-        if (!first_tagged && kind->entries && !tag_set_has(&tags, TAG_PLUMBING))
+        if (!first_tagged && tells_the_place(&tags))
             first_tagged = frame;
         if (!own) {
             traits->call = traits->own ? traits->call : frame;

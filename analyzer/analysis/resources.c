@@ -68,10 +68,12 @@ static void add_listener(struct analysis *analysis, struct diagnosis *diagnosis,
     if (!fresh) {
         set_flag(subject, FACT_RESOURCE_BACKLOG_FELL, listener->backlog < track->backlog);
         set_flag(subject, FACT_RESOURCE_UNREAD_MOVED,
-                 listener->unread_identity != track->unread_identity);
+                 listener->unread_identity != track->unread_identity ||
+                     listener->unread < track->unread);
     }
     set_reason(subject, FACT_RESOURCE_KIND, FACT_RESOURCE_UNREAD_MOVED, analysis->no_time);
-    *track = (struct listener_track){listener->backlog, listener->unread_identity};
+    *track =
+        (struct listener_track){listener->backlog, listener->unread, listener->unread_identity};
 }
 
 void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis)

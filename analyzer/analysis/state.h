@@ -92,6 +92,7 @@ struct local_track {
 
 struct listener_track {
     int64_t backlog;
+    int64_t unread;
     uint64_t unread_identity;
 };
 
