@@ -12,6 +12,7 @@ struct classifier {
     struct pattern_index *loops;
     GHashTable *by_frame; /* struct frame_kind */
     GHashTable *by_stack; /* struct traits */
+    GHashTable *by_name;  /* struct thread_entry, or NULL */
 };
 
 struct frame_kind {
@@ -35,7 +36,8 @@ struct classifier *classifier_new(const struct catalog *catalog)
                                       pattern_index_new(),
                                       pattern_index_new(),
                                       address_table_new(frame_kind_free),
-                                      address_table_new(g_free)};
+                                      address_table_new(g_free),
+                                      address_table_new(NULL)};
     FOR_EACH (const struct frame_entry, entry, catalog->frames)
         pattern_index_add(classifier->frames, entry->match, entry);
     FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
@@ -54,6 +56,7 @@ void classifier_free(struct classifier *classifier)
     pattern_index_free(classifier->loops);
     g_hash_table_unref(classifier->by_frame);
     g_hash_table_unref(classifier->by_stack);
+    g_hash_table_unref(classifier->by_name);
     g_free(classifier);
 }
 
@@ -200,6 +203,16 @@ static const struct traits *traits_of(struct classifier *classifier, const struc
         g_hash_table_insert(classifier->by_stack, (gpointer)stack, traits);
     }
     return traits;
+}
+
+const struct thread_entry *classify_name(struct classifier *classifier, const char *name)
+{
+    gpointer entry = NULL;
+    if (!g_hash_table_lookup_extended(classifier->by_name, name, NULL, &entry)) {
+        entry = (gpointer)catalog_thread(classifier->catalog, name);
+        g_hash_table_insert(classifier->by_name, (gpointer)name, entry);
+    }
+    return entry;
 }
 
 static bool waits_for(const struct thread *thread, enum wait_kind kind)

@@ -1,6 +1,7 @@
 /* Groups threads into pools, and knows each pool again in the next sample. */
 #include <string.h>
 
+#include "analysis/classify.h"
 #include "analysis/state.h"
 #include "analysis/stem.h"
 #include "base/tally.h"
@@ -17,6 +18,7 @@ struct family {
 };
 
 struct grouper {
+    struct classifier *classifier;
     struct diagnosis *diagnosis;
     GHashTable *by_name;
     GPtrArray *families;
@@ -103,7 +105,7 @@ static struct family *find_family(struct grouper *grouper, const struct member *
     if (thread->unnamed || !*thread->name)
         return unnamed_family(grouper, member);
     struct family like = {.grouped_by = GROUPED_BY_NAME};
-    like.entry = catalog_thread(grouper->diagnosis->catalog, thread->name);
+    like.entry = classify_name(grouper->classifier, thread->name);
     like.numbered = stem_of(grouper->stem, thread->name, like.entry);
     like.name = grouper->stem->str;
     bool loner = like.entry && like.entry->is_pool == TRI_NO;
@@ -188,7 +190,7 @@ static struct pool *executor_pool(struct diagnosis *diagnosis, const struct exec
     return *pool;
 }
 
-static void group(struct diagnosis *diagnosis)
+static void group(struct classifier *classifier, struct diagnosis *diagnosis)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -196,7 +198,7 @@ static void group(struct diagnosis *diagnosis)
     g_autoptr(GString) stem = g_string_new(NULL);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autofree struct family **families = g_new0(struct family *, snapshot->threads->len + 1);
-    struct grouper grouper = {diagnosis, by_name, all, stem, .key = key};
+    struct grouper grouper = {classifier, diagnosis, by_name, all, stem, .key = key};
     FOR_EACH (const struct thread, thread, snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);
         if (thread->internal)
@@ -263,6 +265,6 @@ static void identify(struct analysis *analysis, struct diagnosis *diagnosis)
 
 void pools_group(struct analysis *analysis, struct diagnosis *diagnosis)
 {
-    group(diagnosis);
+    group(analysis->classifier, diagnosis);
     identify(analysis, diagnosis);
 }

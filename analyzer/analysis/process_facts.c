@@ -46,7 +46,7 @@ void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis
         full += pool->executor && subject_number(pool->subject, FACT_POOL_FULL) > 0 &&
                 subject_number(pool->subject, FACT_POOL_STANDING_RATIO) < 1;
     set_text(subject, FACT_PROCESS_RUNTIME, snapshot->runtime, NULL);
-    set_count(subject, FACT_PROCESS_SAMPLES, diagnosis->samples, NULL);
+    set_count(subject, FACT_PROCESS_SAMPLES, diagnosis->samples + diagnosis->skimmed, NULL);
     set_count(subject, FACT_PROCESS_THREADS, snapshot->threads->len, NULL);
     set_flag(subject, FACT_PROCESS_HALTED, snapshot->halted);
     set_text(subject, FACT_PROCESS_HALTED_AS, snapshot->halted, "it runs");

@@ -58,5 +58,6 @@ enum {
     MAX_SAMPLE_BYTES = 1 << 28,
     MAX_SAMPLE_ROWS = 1 << 24, /* of all its lists together */
     MAX_LIST_DEPTH = 8,
+    MAX_READ_AHEAD_BYTES = 32 << 20,
     MAX_DEFINED_BYTES = 1 << 30, /* of all the different texts, frames and stacks */
 };

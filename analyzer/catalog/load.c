@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/arena.h"
 #include "catalog/checks.h"
@@ -41,6 +42,8 @@ static bool add_text(struct loader *loader, const char *path, const char *text, 
                                   .error = loader->error};
     if (!document_parse(document, text, length))
         return false;
+    loader->book->digest =
+        hash_mix(loader->book->digest, crc32(0, (const Bytef *)text, (uInt)length));
     g_ptr_array_add(loader->documents, g_steal_pointer(&document));
     return true;
 }
@@ -98,6 +101,7 @@ struct rulebook *rulebook_load(const struct rulebook_request *request, GError **
 {
     g_autoptr(Rulebook) book = g_new(struct rulebook, 1);
     book->arena = arena_new();
+    book->digest = g_str_hash(POOLSCOPE_VERSION);
     book->catalog = catalog_new();
     book->rules = arena_list(book->arena);
     book->ignores = arena_array(book->arena, sizeof(struct ignore));
@@ -116,8 +120,10 @@ struct rulebook *rulebook_load(const struct rulebook_request *request, GError **
     if (!read_all(&loader, entries_read) || !read_all(&loader, checks_read_rules) ||
         !read_all(&loader, checks_read_links))
         return NULL;
-    for (char *const *ignore = request->ignores; ignore && *ignore; ignore++)
+    for (char *const *ignore = request->ignores; ignore && *ignore; ignore++) {
         if (!checks_ignore(book, *ignore, error))
             return NULL;
+        book->digest = hash_mix(book->digest, g_str_hash(*ignore));
+    }
     return g_steal_pointer(&book);
 }

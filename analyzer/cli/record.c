@@ -45,7 +45,7 @@ static bool save_sample(struct recording *recording, bool *more, GError **error)
     struct diagnosis *diagnosis = NULL;
     if (session_next(recording->session, &diagnosis, &failure)) {
         *more = diagnosis != NULL;
-        if (diagnosis && !recorder_add(recording->recorder, diagnosis->snapshot, error))
+        if (diagnosis && !recorder_add_judged(recording->recorder, diagnosis, error))
             return false;
         recording->samples += *more;
         return true;

@@ -28,6 +28,7 @@ struct setup *setup_new(const struct options *options, bool diagnose, GError **e
         .sysroot = options->sysroot,
         .pools = options->pools,
         .horizon_ns = MAX(USUAL_HORIZON_NS, options->window_ns),
+        .skims = options->command->id & (COMMAND_TOP | COMMAND_CHECK | COMMAND_STACKS),
         .progress = progress_show,
     };
     return setup;

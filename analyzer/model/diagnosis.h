@@ -115,7 +115,8 @@ struct diagnosis {
     const struct catalog *catalog;
     enum source_kind source;
     unsigned samples;
-    int64_t elapsed_ns;     /* since the first sample */
+    unsigned skimmed;   /* of a recording, passed over; counted in samples once it is published */
+    int64_t elapsed_ns; /* since the first sample */
     struct member *members; /* by thread index */
     GPtrArray *pools;       /* worst first */
     struct pool **pool_of;  /* by executor index */
@@ -123,6 +124,7 @@ struct diagnosis {
     GPtrArray *findings; /* worst first, and causes before their effects */
     GArray *not_checked;
     unsigned rules_checked;
+    uint32_t mark;              /* see pipeline/marks.h; 0 unless it was judged */
     const char *unread[SCOPES]; /* why the source shows no subjects of a scope; or NULL */
     bool narrowed;              /* the user asked for some pools only */
     const char *no_match;       /* if there is none of those, a sentence that says so */

@@ -84,6 +84,7 @@ struct rulebook {
     struct catalog *catalog;
     GPtrArray *rules; /* causes before their effects */
     GArray *ignores;
+    uint64_t digest; /* of the texts that it was made from, and of poolscope's version */
     struct arena *arena;
 };
 

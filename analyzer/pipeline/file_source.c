@@ -27,6 +27,11 @@ static bool next_recorded(struct source *source, const struct plan *plan G_GNUC_
     return recording_reader_next(file->recording, snapshot, error);
 }
 
+static struct skim skim(struct source *source, uint32_t mark, int64_t lead_ns)
+{
+    return recording_reader_skim(((struct file_source *)source)->recording, mark, lead_ns);
+}
+
 static void file_source_free(struct source *source)
 {
     struct file_source *file = (struct file_source *)source;
@@ -37,8 +42,8 @@ static void file_source_free(struct source *source)
 
 static struct source *publish(struct file_source file)
 {
-    static const struct source_ops dump_ops = {next_dump, file_source_free};
-    static const struct source_ops recording_ops = {next_recorded, file_source_free};
+    static const struct source_ops dump_ops = {next_dump, file_source_free, NULL};
+    static const struct source_ops recording_ops = {next_recorded, file_source_free, skim};
     file.source = file.timeline ? (struct source){&dump_ops, SOURCE_DUMP}
                                 : (struct source){&recording_ops, SOURCE_RECORDING};
     return g_memdup2(&file, sizeof file);

@@ -14,7 +14,8 @@ struct ledger {
     GHashTable *open;   /* struct entry, by finding key */
     GPtrArray *closed;  /* struct entry, oldest first */
     GHashTable *trends; /* or NULL */
-    unsigned stride;    /* samples for each trend point */
+    unsigned samples;
+    unsigned stride; /* samples for each trend point */
 };
 
 static void entry_free(void *pointer)
@@ -34,7 +35,7 @@ struct ledger *ledger_new(bool keep_trends)
     struct ledger *ledger = g_new(struct ledger, 1);
     *ledger =
         (struct ledger){address_table_new(entry_free), g_ptr_array_new_with_free_func(entry_free),
-                        keep_trends ? trends_new() : NULL, 1};
+                        keep_trends ? trends_new() : NULL, 0, 1};
     return ledger;
 }
 
@@ -115,11 +116,11 @@ static gboolean thin_out(gpointer key G_GNUC_UNUSED, gpointer value, gpointer da
 
 static void add_trend_points(struct ledger *ledger, const struct diagnosis *diagnosis)
 {
-    if (diagnosis->samples > ledger->stride * MAX_TREND_POINTS) {
+    if (++ledger->samples > ledger->stride * MAX_TREND_POINTS) {
         ledger->stride *= 2;
         g_hash_table_foreach_remove(ledger->trends, thin_out, NULL);
     }
-    if (diagnosis->samples % ledger->stride != 0)
+    if (ledger->samples % ledger->stride != 0)
         return;
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         GArray *points = g_hash_table_lookup(ledger->trends, pool->id);

@@ -62,9 +62,8 @@ static bool check(const struct recorder *recorder, GError **error)
                 recorder->path && recorder->bytes ? "; the samples so far can be read" : "");
 }
 
-bool recorder_add(struct recorder *recorder, const struct snapshot *snapshot, GError **error)
+static bool append(struct recorder *recorder, const GString *bytes, GError **error)
 {
-    const GString *bytes = recording_writer_add(recorder->writer, snapshot);
     for (size_t done = 0; done < bytes->len && !recorder->failure;) {
         ssize_t written = write(recorder->fd, bytes->str + done, bytes->len - done);
         if (written >= 0)
@@ -75,6 +74,19 @@ bool recorder_add(struct recorder *recorder, const struct snapshot *snapshot, GE
     if (!recorder->failure)
         recorder->bytes += bytes->len;
     return check(recorder, error);
+}
+
+bool recorder_add(struct recorder *recorder, const struct snapshot *snapshot, GError **error)
+{
+    return append(recorder, recording_writer_add(recorder->writer, snapshot, 0), error);
+}
+
+bool recorder_add_judged(struct recorder *recorder, const struct diagnosis *diagnosis,
+                         GError **error)
+{
+    return append(recorder,
+                  recording_writer_add(recorder->writer, diagnosis->snapshot, diagnosis->mark),
+                  error);
 }
 
 bool recorder_finish(struct recorder *recorder, GError **error)

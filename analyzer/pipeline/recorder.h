@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/snapshot.h"
+#include "model/diagnosis.h"
 
 struct recorder;
 
@@ -18,6 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
  * end after its own. A failure leaves those before it readable, and every later call fails too.
  */
 bool recorder_add(struct recorder *recorder, const struct snapshot *snapshot, GError **error);
+
+/** The same, with the mark that lets a replay be quick. No sample may be left out. */
+bool recorder_add_judged(struct recorder *recorder, const struct diagnosis *diagnosis,
+                         GError **error);
 
 /** Waits until the samples are on the disk. */
 bool recorder_finish(struct recorder *recorder, GError **error);

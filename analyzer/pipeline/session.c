@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "engine/engine.h"
 #include "pipeline/ledger.h"
+#include "pipeline/marks.h"
 #include "pipeline/source.h"
 #include "target/target.h"
 
@@ -21,6 +22,9 @@ struct session {
     struct engine *engine;
     struct ledger *ledger;
     struct diagnosis *latest;
+    unsigned skimmed;   /* samples that were passed over */
+    int64_t skimmed_ns; /* when the last of them were */
+    uint32_t mark;      /* of the latest sample that the ledger has seen */
 };
 
 bool session_names_a_pid(const char *source)
@@ -133,27 +137,59 @@ static void diagnose(struct session *session, struct snapshot *snapshot)
     const struct session_setup *setup = session->setup;
     struct diagnosis *diagnosis = session->latest = analysis_group(session->analysis, snapshot);
     diagnosis->source = session->source->kind;
+    diagnosis->skimmed = session->skimmed;
     if (setup->pools)
         hide_pools(diagnosis, setup->pools);
     if (setup->plan.diagnose) {
         analysis_derive(session->analysis, diagnosis);
         engine_judge(session->engine, diagnosis);
+        diagnosis->mark = mark_of(diagnosis, setup);
     }
     drop_hidden_pools(diagnosis);
-    if (setup->plan.diagnose)
-        ledger_enter(session->ledger, diagnosis);
+    diagnosis->samples += session->skimmed;
+}
+
+static struct skim skim(struct session *session)
+{
+    const struct session_setup *setup = session->setup;
+    if (!setup->skims || !session->source->ops->skim || !session->latest)
+        return (struct skim){0};
+    // After a sample that was set aside, none is passed over until the findings agree again.
+    bool astray = session->latest->mark != session->mark;
+    return session->source->ops->skim(session->source, session->mark,
+                                      astray                 ? UNKNOWN
+                                      : setup->plan.diagnose ? marks_lead_ns(setup)
+                                                             : 0);
+}
+
+/* A gap can make a rule see a change where the recorder, which saw every sample, found none. */
+static bool is_misled(struct session *session, struct skim skimmed)
+{
+    const struct diagnosis *diagnosis = session->latest;
+    if (skimmed.samples > 0)
+        session->skimmed_ns = diagnosis->elapsed_ns;
+    return skimmed.unchanged && diagnosis->mark != session->mark && session->skimmed > 0 &&
+           diagnosis->elapsed_ns - session->skimmed_ns < marks_lead_ns(session->setup);
 }
 
 bool session_next(struct session *session, struct diagnosis **diagnosis, GError **error)
 {
-    struct snapshot *snapshot = NULL;
     *diagnosis = NULL;
-    if (!session->source->ops->next(session->source, &session->setup->plan, &snapshot, error))
-        return false;
-    if (!snapshot)
-        return session->latest || fail(error, ERROR_INPUT, "the source holds no sample");
-    diagnosis_unref(session->latest);
-    diagnose(session, snapshot);
+    struct skim skimmed;
+    do {
+        skimmed = skim(session);
+        session->skimmed += skimmed.samples;
+        struct snapshot *snapshot = NULL;
+        if (!session->source->ops->next(session->source, &session->setup->plan, &snapshot, error))
+            return false;
+        if (!snapshot)
+            return session->latest || fail(error, ERROR_INPUT, "the source holds no sample");
+        diagnosis_unref(session->latest);
+        diagnose(session, snapshot);
+    } while (is_misled(session, skimmed));
+    if (session->setup->plan.diagnose)
+        ledger_enter(session->ledger, session->latest);
+    session->mark = session->latest->mark;
     *diagnosis = session->latest;
     return true;
 }

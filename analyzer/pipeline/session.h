@@ -11,6 +11,7 @@ struct session_setup {
     char *const *pools;  /* globs of the pools to judge and show; NULL for all */
     int64_t horizon_ns;  /* how far rates and trends look back */
     bool keep_trends;    /* for verdict.trends */
+    bool skims;          /* it may pass over those samples of a recording that change no finding */
     /** Told of long work, with the share that is done or a negative number. May be NULL. */
     void (*progress)(const char *what, double share);
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "formats/recording/reader.h"
 #include "model/catalog.h"
 
 struct source;
@@ -11,6 +12,8 @@ struct source_ops {
     bool (*next)(struct source *source, const struct plan *plan, struct snapshot **snapshot,
                  GError **error);
     void (*free)(struct source *source);
+    /** As recording_reader_skim(). NULL unless the source is a recording. */
+    struct skim (*skim)(struct source *source, uint32_t mark, int64_t lead_ns);
 };
 
 /** The first member of each kind of source. */

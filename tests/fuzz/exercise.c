@@ -33,7 +33,8 @@ struct session_setup fuzz_setup(void)
     return (struct session_setup){.book = book,
                                   .plan = {.diagnose = true, .once = true},
                                   .horizon_ns = 10 * NS_PER_S,
-                                  .keep_trends = true};
+                                  .keep_trends = true,
+                                  .skims = true};
 }
 
 void fuzz_check_text(const char *text, size_t length)

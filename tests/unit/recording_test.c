@@ -138,7 +138,7 @@ static GString *record(const GPtrArray *samples, size_t *ends)
     struct recording_writer *writer = recording_writer_new();
     GString *file = g_string_new(NULL);
     for (guint i = 0; i < samples->len; i++) {
-        const GString *bytes = recording_writer_add(writer, samples->pdata[i]);
+        const GString *bytes = recording_writer_add(writer, samples->pdata[i], i % 2);
         g_string_append_len(file, bytes->str, (gssize)bytes->len);
         if (ends)
             ends[i] = file->len;
@@ -233,7 +233,8 @@ static void fields_of_a_later_poolscope_are_skipped(void **state G_GNUC_UNUSED)
     struct decoder *decoder = decoder_new(names);
     struct cursor in = {.bytes = bytes, .length = sizeof bytes};
     assert_true(decoder_define(decoder, &in));
-    g_autoptr(Snapshot) snapshot = decoder_apply(decoder, &in);
+    assert_true(decoder_apply(decoder, &in));
+    g_autoptr(Snapshot) snapshot = decoder_snapshot(decoder);
     assert_non_null(snapshot);
     assert_int_equal(snapshot->pid, 7);
     assert_string_equal(snapshot->runtime, "a?b");

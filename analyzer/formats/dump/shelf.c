@@ -70,5 +70,6 @@ struct snapshot *shelf_take(struct shelf *shelf, unsigned place)
     g_autofree uint8_t *changes = g_malloc(room);
     ZSTD_decompress(changes, room, compressed, length);
     decoder_restart(shelf->decoder);
-    return decoder_apply(shelf->decoder, &(struct cursor){.bytes = changes, .length = room});
+    struct cursor in = {.bytes = changes, .length = room};
+    return decoder_apply(shelf->decoder, &in) ? decoder_snapshot(shelf->decoder) : NULL;
 }

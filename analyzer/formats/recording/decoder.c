@@ -248,9 +248,12 @@ bool decoder_define(struct decoder *decoder, struct cursor *definitions)
     return !definitions->overrun;
 }
 
-struct snapshot *decoder_apply(struct decoder *decoder, struct cursor *changes)
+bool decoder_apply(struct decoder *decoder, struct cursor *changes)
 {
-    if (!read_row(decoder, changes, &flat_table, &decoder->flat))
-        return NULL;
+    return read_row(decoder, changes, &flat_table, &decoder->flat);
+}
+
+struct snapshot *decoder_snapshot(const struct decoder *decoder)
+{
     return flat_to_snapshot(&decoder->flat);
 }

@@ -9,8 +9,10 @@ void decoder_free(struct decoder *decoder);
 
 bool decoder_define(struct decoder *decoder, struct cursor *definitions);
 
-/** The next snapshot, which the caller frees; NULL if the bytes make no sense. */
-struct snapshot *decoder_apply(struct decoder *decoder, struct cursor *changes);
+bool decoder_apply(struct decoder *decoder, struct cursor *changes);
+
+/** What the changes so far come to, which the caller frees; NULL if that makes no sense. */
+struct snapshot *decoder_snapshot(const struct decoder *decoder);
 
 /** The twin of encoder_restart(). */
 void decoder_restart(struct decoder *decoder);

@@ -16,5 +16,16 @@ void recording_reader_free(struct recording_reader *reader);
 bool recording_reader_next(struct recording_reader *reader, struct snapshot **snapshot,
                            GError **error);
 
+struct skim {
+    unsigned samples; /* that were passed over */
+    bool unchanged;   /* the next one has the same mark, and is not the last */
+};
+
+/**
+ * Passes over samples that have @mark, or over any if that is 0. It leaves those within @lead_ns of
+ * another mark or of the end, and now and then one more. With UNKNOWN it passes over none.
+ */
+struct skim recording_reader_skim(struct recording_reader *reader, uint32_t mark, int64_t lead_ns);
+
 /** As input_share_read(). */
 double recording_reader_share_read(const struct recording_reader *reader);

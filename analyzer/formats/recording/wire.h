@@ -23,6 +23,7 @@ enum step {
 enum {
     STEP_BITS = 2,
     ROW_END = 0,
+    SAMPLE_MARK = DEFINE_STACK + 1, /* may come before the definitions */
 };
 
 static inline uint64_t wire_tag(unsigned field, bool list)

@@ -4,8 +4,10 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/clock.h"
 #include "formats/recording/encoder.h"
 #include "formats/recording/framing.h"
+#include "formats/recording/wire.h"
 
 struct recording_writer {
     struct encoder *encoder;
@@ -49,10 +51,15 @@ static void append_compressed(struct recording_writer *writer, const GString *sa
 }
 
 const GString *recording_writer_add(struct recording_writer *writer,
-                                    const struct snapshot *snapshot)
+                                    const struct snapshot *snapshot, uint32_t mark)
 {
     g_autoptr(GString) sample = g_string_new(NULL);
     g_autoptr(GString) changes = g_string_new(NULL);
+    if (mark && snapshot->time_ns != UNKNOWN) {
+        wire_put(sample, SAMPLE_MARK);
+        wire_put(sample, mark);
+        wire_put(sample, (uint64_t)(snapshot->time_ns / NS_PER_MS));
+    }
     encoder_add(writer->encoder, snapshot, sample, changes);
     g_string_append_len(sample, changes->str, (gssize)changes->len);
     return recording_writer_frame(writer, sample);
