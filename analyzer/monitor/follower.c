@@ -1,12 +1,16 @@
 /*
  * A session keeps every name and stack that it has met, so one that ran for weeks beside a process
  * which churns threads or classes would grow without end. When it has grown, a successor runs
- * beside it until it knows as much, and then takes over. The same mends a session that fails.
+ * beside it until it knows as much, and then takes over. A session that fails, or that was
+ * opened before the process became what it is, is replaced at once.
  */
 #include "monitor/follower.h"
 
+#include <string.h>
+
 #include "monitor/alerts.h"
 #include "monitor/captures.h"
+#include "pipeline/candidates.h"
 
 #define LONGEST_OVERLAP_NS (3600 * NS_PER_S)
 
@@ -15,24 +19,29 @@ enum {
     LEAST_GROWTH = 2000,
     /* A process that is starting or ending is unreadable for a moment. */
     FAILURES_TO_TELL = 3,
+    SAMPLES_PER_RETRY = 32,
 };
 
 struct reading {
     struct session *session;
-    struct captures *captures; /* or NULL */
-    struct diagnosis *latest;  /* NULL if the last sample failed */
+    struct captures *captures;       /* or NULL */
+    struct diagnosis *latest;        /* NULL if the last sample failed */
+    struct process_entry *opened_as; /* or NULL */
     size_t warm_names;
+    unsigned partial_samples; /* in a row */
 };
 
 static struct reading *reading_open(const struct follower *follower, GError **error)
 {
     const struct watch_context *context = follower->context;
     g_autofree char *pid = g_strdup_printf("%d", follower->pid);
+    g_autoptr(ProcessEntry) entry = process_describe(follower->pid);
     struct session *session = session_open((char *[]){pid, NULL}, context->setup->session, error);
     if (!session)
         return NULL;
     struct reading *reading = g_new0(struct reading, 1);
     reading->session = session;
+    reading->opened_as = g_steal_pointer(&entry);
     if (context->vault)
         reading->captures = captures_new(context->vault, context->setup->warn);
     return reading;
@@ -44,6 +53,7 @@ static void reading_free(struct reading *reading)
         return;
     captures_free(reading->captures);
     session_free(reading->session);
+    process_entry_free(reading->opened_as);
     g_free(reading);
 }
 
@@ -51,6 +61,8 @@ static bool reading_next(struct reading *reading, GError **error)
 {
     if (!session_next(reading->session, &reading->latest, error))
         return false;
+    reading->partial_samples =
+        reading->latest->snapshot->incomplete ? reading->partial_samples + 1 : 0;
     if (reading->latest->samples <= WARM_SAMPLES)
         reading->warm_names = session_names_count(reading->session);
     if (reading->captures)
@@ -62,6 +74,23 @@ static bool has_outgrown(const struct reading *reading)
 {
     return session_names_count(reading->session) >
            reading->warm_names + MAX(reading->warm_names, LEAST_GROWTH);
+}
+
+/* A launcher script execs its service, and a launcher loads its runtime. A JVM does neither. */
+static bool has_become_another(const struct reading *reading)
+{
+    const struct process_entry *was = reading->opened_as;
+    if (!was || (strcmp(was->runtime, "hotspot") == 0))
+        return false;
+    g_autoptr(ProcessEntry) is = process_describe(was->pid);
+    return is &&
+           (strcmp(is->runtime, was->runtime) != 0 || g_strcmp0(is->program, was->program) != 0);
+}
+
+/* A runtime that was still starting when it was opened can be read if it is opened again. */
+static bool is_worth_reopening(const struct reading *reading)
+{
+    return !reading->latest || reading->partial_samples % SAMPLES_PER_RETRY == FAILURES_TO_TELL - 1;
 }
 
 static void tell(struct event *event, void *pointer)
@@ -119,7 +148,7 @@ static bool successor_is_ready(struct follower *follower)
     const struct reading *current = follower->current;
     const struct diagnosis *old = current->latest;
     int64_t overlap_ns = follower->successor->latest->elapsed_ns;
-    if (!old || overlap_ns > LONGEST_OVERLAP_NS)
+    if (overlap_ns > LONGEST_OVERLAP_NS)
         return true;
     if (overlap_ns <
         (current->captures ? CAPTURE_BEFORE_NS : follower->context->setup->session->horizon_ns))
@@ -134,11 +163,18 @@ static bool successor_is_ready(struct follower *follower)
 /* Returns the reading that it has replaced, if it has. */
 static struct reading *advance_successor(struct follower *follower)
 {
-    if (!follower->successor && (!follower->current->latest || has_outgrown(follower->current)))
-        follower->successor = reading_open(follower, NULL);
-    if (follower->successor && !reading_next(follower->successor, NULL))
+    const struct reading *current = follower->current;
+    bool changed = has_become_another(current);
+    bool ailing = changed || is_worth_reopening(current);
+    if (ailing)
         g_clear_pointer(&follower->successor, reading_free);
-    if (!follower->successor || !successor_is_ready(follower))
+    if (!follower->successor && (ailing || has_outgrown(current)))
+        follower->successor = reading_open(follower, NULL);
+    if (follower->successor &&
+        (!reading_next(follower->successor, NULL) ||
+         (ailing && !changed && current->latest && follower->successor->partial_samples > 0)))
+        g_clear_pointer(&follower->successor, reading_free);
+    if (!follower->successor || !(ailing || successor_is_ready(follower)))
         return NULL;
     struct reading *replaced = follower->current;
     follower->current = g_steal_pointer(&follower->successor);
@@ -156,11 +192,12 @@ static void note_readable(struct follower *follower, const char *failure)
 
 static void judge(struct follower *follower)
 {
-    struct diagnosis *diagnosis = follower->current->latest;
     g_autoptr(Verdict) verdict = session_verdict(follower->current->session, false);
-    if (diagnosis->snapshot->program) {
+    const struct process_entry *entry = follower->current->opened_as;
+    if (entry && g_strcmp0(entry->program, follower->name) != 0) {
+        g_clear_pointer(&follower->program, g_free);
         g_free(follower->name);
-        follower->name = g_strdup(diagnosis->snapshot->program);
+        follower->name = g_strdup(entry->program);
     }
     note_readable(follower, verdict->error);
     alerts_update(follower->alerts, verdict, clock_now_ns());

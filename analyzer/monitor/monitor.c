@@ -69,6 +69,7 @@ static void label(struct monitor *monitor, struct follower *newcomer)
     FOR_EACH (const struct follower, follower, monitor->followers)
         if (g_strcmp0(follower->program, program) == 0)
             g_hash_table_add(taken, as_key(follower->replica));
+    newcomer->replica = 0;
     while (g_hash_table_contains(taken, as_key(newcomer->replica)))
         newcomer->replica++;
     newcomer->program = program;

@@ -17,6 +17,13 @@ static bool file_has(const char *path, const char *part)
     return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, part);
 }
 
+static char *classes_of(const struct jdk *jdk)
+{
+    g_autoptr(Run) run =
+        run_command("%s/tests/support/classpath %s LockCycle %s", SOURCE_DIR, jdk->home, BUILD_DIR);
+    return g_strdup(g_strchomp(run->out));
+}
+
 /* The JSON lines of one rule. */
 static json_t *events_of(const struct run *run, const char *rule)
 {
@@ -74,6 +81,25 @@ static void it_ends_with_its_process(void **state G_GNUC_UNUSED)
     assert_true(file_has(metrics, "poolscope_up{program=\"LockCycle\",replica=\"0\"} 0\n"));
 }
 
+static void it_follows_a_launcher_into_its_service(void **state G_GNUC_UNUSED)
+{
+    const char *metrics = scratch_path("launcher.prom");
+    const struct jdk *jdk = jdk_at_least(8);
+    g_autofree char *classes = classes_of(jdk);
+    g_autoptr(Program) launcher = program_spawn(
+        "sh -c 'read go; exec %s/bin/java -XX:+PerfDisableSharedMem -cp %s LockCycle sick'",
+        jdk->home, classes);
+    g_autoptr(Run) watch =
+        run_start((struct run_options){0}, "watch --interval 20ms --prometheus %s %d", metrics,
+                  launcher->pid);
+    wait_until(file_has(metrics, "poolscope_up"));
+    program_send_line(launcher, "go");
+    wait_until(file_has(
+        metrics, "program=\"LockCycle\",replica=\"0\",severity=\"critical\",rule=\"deadlock\""));
+    kill(watch->pid, SIGTERM);
+    assert_status(run_finish(watch), 0);
+}
+
 /* In a pid namespace, so that --all meets only this test's processes. */
 #define ISOLATED "unshare %s --pid --fork --mount-proc --kill-child"
 
@@ -94,12 +120,10 @@ static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
     if (allowed->status != 0)
         skip_because("no pid namespace can be made here: %s", allowed->err);
     const struct jdk *jdk = jdk_at_least(8);
-    g_autoptr(Run) classes =
-        run_command("%s/tests/support/classpath %s LockCycle %s", SOURCE_DIR, jdk->home, BUILD_DIR);
-    g_autoptr(Run) run =
-        run_command(ISOLATED " sh %s %s %s %s %s %s", as_root,
-                    scratch_file("restart.sh", script, -1), POOLSCOPE, jdk->home,
-                    g_strchomp(classes->out), scratch_path("all.log"), scratch_path("all.prom"));
+    g_autofree char *classes = classes_of(jdk);
+    g_autoptr(Run) run = run_command(ISOLATED " sh %s %s %s %s %s %s", as_root,
+                                     scratch_file("restart.sh", script, -1), POOLSCOPE, jdk->home,
+                                     classes, scratch_path("all.log"), scratch_path("all.prom"));
     assert_status(run, 0);
     assert_contains(run->out, "START\nEND  \nSTART\nEND  \n");
     assert_contains(run->out, "{program=\"LockCycle\",replica=\"0\",");
@@ -170,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         live_test(a_finding_starts_ends_and_leaves_its_evidence),
         live_test(it_ends_with_its_process),
+        live_test(it_follows_a_launcher_into_its_service),
         live_test(all_follows_a_process_through_a_restart),
         live_test(a_capture_survives_a_kill_and_keeps_its_limit),
         live_test(a_log_that_cannot_be_written_ends_it),

@@ -70,6 +70,11 @@ void hotspot_free(struct hotspot *hotspot)
 
 static struct snapshot *describe_process(struct hotspot *hotspot)
 {
+    // A JVM that was opened as it started had yet to make its counters.
+    if (!hotspot->program) {
+        counters_find(&hotspot->counters, hotspot->vm);
+        hotspot->program = counters_program(&hotspot->counters, hotspot->vm);
+    }
     struct snapshot *snapshot = snapshot_new();
     snapshot->runtime = "hotspot";
     snapshot->program = hotspot->program;
