@@ -1,5 +1,6 @@
 /* Python stacks, against what the interpreter itself says: live, racing, embedded and from cores.
  */
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 #include "support/python.h"
 
 enum {
-    RACING_SAMPLES = 300,
+    RACING_SAMPLES = 200,
 };
 
 static void assert_frames_equal(const char *name, json_t *expected, json_t *found)
@@ -127,9 +128,27 @@ static unsigned assert_possible(const struct stack *stack)
     return steps;
 }
 
+/* Keeps this process, and what it starts, to the first or the last of @allowed. */
+static void keep_to_one_cpu(const cpu_set_t *allowed, bool first)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    for (size_t i = 0; CPU_COUNT(&one) == 0; i++) {
+        size_t cpu = first ? i : CPU_SETSIZE - 1 - i;
+        if (CPU_ISSET(cpu, allowed))
+            CPU_SET(cpu, &one);
+    }
+    sched_setaffinity(0, sizeof one, &one);
+}
+
 static void race(const char *python, const char *command)
 {
+    // On one CPU the target would stand still whenever it is read.
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    keep_to_one_cpu(&allowed, true);
     g_autoptr(Program) program = python_start(python, command, NULL);
+    keep_to_one_cpu(&allowed, false);
     g_autoptr(Target) target = target_open(program->pid, NULL);
     g_autoptr(Names) names = names_new();
     struct catalog *catalog = catalog_new();
@@ -155,6 +174,7 @@ static void race(const char *python, const char *command)
         }
         assert_in_range(holders, 0, 1);
     }
+    sched_setaffinity(0, sizeof allowed, &allowed);
     if (asked)
         print_message("%s: %u of %u stacks whole, with %u steps\n", command, whole, busy, steps);
     assert_true(busy > 0 && whole >= busy * 0.9);

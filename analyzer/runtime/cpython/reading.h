@@ -82,6 +82,9 @@ static inline bool is_blocked(const struct python_thread *thread)
 bool python_read_threads(struct python_reading *reading, GError **error);
 void python_thread_free(void *thread);
 
+/** Marks the thread that holds the GIL of @interpreter, and those that want it. */
+void python_read_gil(struct python_reading *reading, remote_addr interpreter);
+
 /** The globals of the module called @name, or 0. */
 remote_addr python_module(struct objects *objects, remote_addr interpreter, const char *name);
 

@@ -156,31 +156,6 @@ static void add_thread(struct python_reading *reading, struct python_thread *rea
         g_hash_table_insert(reading->by_ident, as_key(read->ident), read);
 }
 
-static void read_gil(struct python_reading *reading, remote_addr interpreter)
-{
-    struct cpython *python = reading->python;
-    const struct layout *layout = &python->layout;
-    struct objects *objects = glimpse_anew(python);
-    remote_addr gil = layout->runtime_gil != ABSENT
-                          ? field_at(python->runtime, layout->runtime_gil)
-                          : word_of(objects, interpreter, layout->interpreter_gil);
-    remote_addr holder = int_of(objects, gil, layout->gil_locked) > 0
-                             ? word_of(objects, gil, layout->gil_holder)
-                             : 0;
-    uint64_t ident = word_of(objects, holder, layout->thread_ident);
-    FOR_EACH (const struct python_thread, read, reading->threads) {
-        struct thread *thread = read->thread;
-        if (read->futex && read->futex - gil < (uint64_t)layout->gil_size) {
-            thread->global_lock = GLOBAL_LOCK_WANTED;
-            thread->state = THREAD_RUNNABLE;
-        }
-        // One that has woken since its stack was read did not hold it then.
-        if (ident && !thread->internal && read->ident == ident &&
-            (!is_blocked(read) || python_thread_rests(python, read)))
-            thread->global_lock = GLOBAL_LOCK_HELD;
-    }
-}
-
 bool python_read_threads(struct python_reading *reading, GError **error)
 {
     struct cpython *python = reading->python;
@@ -212,7 +187,7 @@ bool python_read_threads(struct python_reading *reading, GError **error)
             add_thread(reading, thread);
     }
     FOR_EACH_VALUE (const remote_addr, interpreter, reading->interpreters)
-        read_gil(reading, *interpreter);
+        python_read_gil(reading, *interpreter);
     objects_forget(python->heap);
     FOR_EACH_VALUE (const remote_addr, interpreter, reading->interpreters)
         name_threads(reading, *interpreter);
