@@ -79,7 +79,8 @@ static void set_settings(struct subject *subject, const struct executor *executo
                    ? 0
                    : number_of(executor->max) - number_of(limit),
                NULL);
-    set_count(subject, FACT_POOL_COMPLETED, executor->completed, NULL);
+    set_count(subject, FACT_POOL_COMPLETED,
+              executor->counted_by_queue ? UNKNOWN : executor->completed, NULL);
     set_number(subject, FACT_POOL_KEEP_ALIVE_S, number_of(executor->keep_alive_ns) / NS_PER_S,
                NULL);
     set_text(subject, FACT_POOL_POLICY, policy_names[executor->policy], NULL);

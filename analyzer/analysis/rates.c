@@ -89,6 +89,28 @@ static void thin_out(GArray *points)
     g_array_set_size(points, kept);
 }
 
+static bool is_counted_by_queue(const struct pool *pool)
+{
+    return pool->executor && pool->executor->counted_by_queue;
+}
+
+/* A count that starts anew cannot be compared with those before the gap. */
+static void forget_counts(GArray *points)
+{
+    FOR_EACH_VALUE (struct pool_point, point, points)
+        point->completed = UNKNOWN;
+}
+
+/* Where the rates begin: at the first count, if there are two; otherwise at @first. */
+static const struct pool_point *first_counted(const struct pool_point *first,
+                                              const struct pool_point *last)
+{
+    for (const struct pool_point *point = first; point < last; point++)
+        if (point->completed != UNKNOWN)
+            return point;
+    return first;
+}
+
 static void add_point(struct analysis *analysis, const struct pool *pool, struct pool_track *track)
 {
     const struct executor *executor = pool->executor;
@@ -105,6 +127,8 @@ static void add_point(struct analysis *analysis, const struct pool *pool, struct
     };
     now.backlogged = now.queued > 0;
     set_levels(&now, pool);
+    if (is_counted_by_queue(pool) && now.completed == UNKNOWN)
+        forget_counts(track->points);
     if (analysis->no_time)
         g_array_set_size(track->points, MIN(track->points->len, 1));
     if (track->points->len > 0) {
@@ -222,7 +246,8 @@ void rates_derive(struct analysis *analysis, struct pool *pool, const struct sna
     add_point(analysis, pool, track);
     const struct pool_point *first = &g_array_index(track->points, struct pool_point, 0);
     const struct pool_point *last = first + track->points->len - 1;
-    set_flag(subject, FACT_POOL_COUNTS_TASKS, last->completed != UNKNOWN);
+    set_flag(subject, FACT_POOL_COUNTS_TASKS,
+             last->completed != UNKNOWN || is_counted_by_queue(pool));
     set_flag(subject, FACT_POOL_MOVED, last->moved == TRI_YES);
     const char *reason = analysis->no_time ?: "a pool is too new";
     if (first < last) {
@@ -230,12 +255,14 @@ void rates_derive(struct analysis *analysis, struct pool *pool, const struct sna
             set_flag(subject, FACT_POOL_PROGRESSING, last->moves > first->moves);
         if (last->moved != TRI_UNKNOWN)
             set_flag(subject, FACT_POOL_STALLED, last->moved == TRI_NO);
+        first = is_counted_by_queue(pool) ? first_counted(first, last) : first;
         set_rates(subject, first, last);
         set_backlog(subject, first, last);
         set_means(subject, first, last);
         set_times(subject, track, first, last);
         queue_wait_derive(subject, first, last);
-        reason = pool->executor ? "some executors do not count their tasks"
+        reason = is_counted_by_queue(pool) ? "some executors can be counted only while they have a backlog"
+                 : pool->executor ? "some executors do not count their tasks"
                  : snapshot->executors_unread ?: "some threads belong to no executor that can be read";
     }
     set_reason(subject, FACT_POOL_PROGRESSING, FACT_POOL_WORKER_DEATHS, reason);

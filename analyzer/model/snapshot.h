@@ -85,6 +85,11 @@ struct executor {
     enum tristate core_times_out;
     bool carries_virtual; /* it schedules virtual threads */
     bool workers_gone;    /* it counts workers that do not exist, as after a fork */
+    /*
+     * It keeps no count, so completed is the tasks seen to leave its queue. That is known only
+     * while a backlog outlasts the time between samples, and starts anew after each gap.
+     */
+    bool counted_by_queue;
     int64_t core;
     int64_t max;
     int64_t keep_alive_ns;

@@ -87,6 +87,9 @@ rules:
     now: shed load or add replicas, and see what the workers are busy in.
     advice: make the tasks faster, or size the pool with `poolscope size`, and bound its queue.
     cases:
+      # A queue that moves this fast cannot be followed from sample to sample.
+      - when: {takes_tasks: true, process.runtime: cpython, queued: {min: 2000}, queue_growth_per_s: {min: 100}}
+        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
       - when: {takes_tasks: true, role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
         confirm: 5s
         headline: virtual threads wait for a carrier
@@ -102,6 +105,12 @@ rules:
         headline: pool {name} is rejecting tasks
         message: "{name} has no worker free out of {workers} and no room to queue, so it rejects new tasks"
         evidence: its queue holds at most {queue_capacity}, and its policy is {policy_type}
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 1}, stalled: true}
+        for: 10s
+        severity: critical
+        headline: pool {name} completes nothing
+        message: "{name} has completed nothing for 10 s while tasks queue, and its {workers} workers only take turns at the GIL"
+        advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
       - when: {takes_tasks: true, queued: {min: 1}, stalled: true, role: [none, request, event-loop]}
         for: 10s
         severity: critical
@@ -109,13 +118,17 @@ rules:
         message: "{name} has no worker free out of {workers}, and has completed nothing for 10 s while tasks queue"
         now: see what the workers are in, and unblock that. Failing that, save the evidence and restart.
         advice: give every call that a task makes a timeout.
-      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}}
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}, backlog_s: {min: 0.25}, progressing: true}
+        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its backlog does not drain"
+        advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued_per_worker: {min: 1}, queue_growth_per_s: {min: 0.5}, backlog_s: {min: 0.25}}
         message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its queue grows by {queue_growth_per_s} a second"
         advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
-      # Taking turns, each task of a batch lasts as long as all the running ones together.
-      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 1}, drain_ratio: {max: 0.25}}
-        confirm: 9s
-        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its backlog does not drain"
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 1}, stalled: true}
+        for: 2s
+        confirm: 10s
+        confidence: likely
+        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL and complete nothing"
         advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
       - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, process.samples: {max: 1}, queued_per_worker: {min: 0.5}}
         confidence: likely

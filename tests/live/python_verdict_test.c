@@ -12,7 +12,8 @@ static void starved_pool_is_measured(json_t *report)
     assert_int_equal(json_integer_at(orders, "max"), 4);
     assert_int_equal(json_integer_at(orders, "queued"), 4);
     assert_true(json_is_false(json_at(orders, "queue_bounded")));
-    assert_true(json_is_null(json_at(orders, "completed_per_s")));
+    assert_true(json_is_number(json_at(orders, "completed_per_s")));
+    assert_true(json_number_value(json_at(orders, "completed_per_s")) == 0);
 }
 
 static void default_executor_is_a_pool(json_t *report)
@@ -30,6 +31,13 @@ static void other_pools_are_known(json_t *report)
     assert_string_equal(json_text_at(anyio, "kind"), "AnyIO");
     assert_int_equal(json_integer_at(anyio, "threads"), 2);
     assert_int_equal(json_integer_at(anyio, "busy"), 1);
+}
+
+/* Four workers, each with tasks that sleep for 0.2 s, complete at most 20 a second. */
+static void a_backlog_gives_the_rate(json_t *report)
+{
+    double rate = json_number_value(json_at(verdict_pool(report, "thumbnail"), "completed_per_s"));
+    assert_true(rate > 8 && rate < 26);
 }
 
 #define EVERY .every_python = true
@@ -51,7 +59,8 @@ static const struct verdict verdicts[] = {
     {"saturated_pool sick", WARNING("pool-saturated"), .pools = "thumbnail", "make_thumbnail", .never = "GIL"},
     {"saturated_pool gil", WARNING("pool-saturated"), .pools = "thumbnail", "GIL", .also = "cpu-starved", .alone = true},
     HEALTHY("saturated_pool"),
-    {.sample = "saturated_pool healthy-batch"},
+    {"saturated_pool healthy-batch", EVERY, .inspect = a_backlog_gives_the_rate},
+    {"saturated_pool healthy-brisk", EVERY},
     {"leaked_context sick", WARNING("thread-local-leak"), .pools = "handler", "context.request,__main__.Request", EVERY},
     {"leaked_context growing", WARNING("thread-local-leak"), .pools = "handler", "context.history,builtins.list"},
     {"leaked_context healthy", EVERY},

@@ -38,7 +38,7 @@ find_port() {
     [[ $port ]] && port=$((port))
 }
 
-# idle_and_under_wrk WHAT PATH
+# idle_and_under_wrk WHAT PATH [PARENT]: stops the server, or its PARENT, at the end.
 idle_and_under_wrk() {
     local url=http://127.0.0.1:$port$2 load
     stays_quiet "$1, idle"
@@ -49,7 +49,7 @@ idle_and_under_wrk() {
         await_end_of_wrk
     done
     stays_quiet "$1, idle after the load"
-    stop "$target"
+    stop "${3:-$target}"
 }
 
 await_end_of_wrk() {

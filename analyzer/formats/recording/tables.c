@@ -64,6 +64,7 @@ static const struct field executor_fields[] = {
     FIGURE(deferred),
     FIGURE(queue_capacity),
     LIST(queued_types, queued_type_table),
+    FLAG(counted_by_queue),
 };
 const struct table executor_table = TABLE("executor", executor_fields, MAX_THREADS, false);
 #undef ROW

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "runtime/cpython/locate.h"
 #include "runtime/cpython/relations.h"
+#include "runtime/cpython/turnover.h"
 
 bool cpython_detect(struct target *target)
 {
@@ -62,6 +63,7 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     python->glimpse = objects_new(target, &python->layout);
     python->codes = codes_new(target, names);
     python->threads = address_table_new(python_thread_free);
+    python->turnover = turnover_new();
     python->local_names = address_table_new(NULL);
     python->program = program_of(python);
     index_catalog(python);
@@ -76,6 +78,7 @@ void cpython_free(struct cpython *python)
     pattern_index_free(python->waits);
     pattern_index_free(python->loops);
     g_hash_table_unref(python->local_names);
+    turnover_free(python->turnover);
     g_hash_table_unref(python->threads);
     codes_free(python->codes);
     objects_free(python->glimpse);
@@ -96,6 +99,7 @@ static void read_relations(struct python_reading *reading)
     if (!reading->plan->diagnose)
         return;
     python_find_waits(&relations);
+    turnover_next_sample(reading->python->turnover);
     python_read_tasks(&relations);
     python_read_locals(reading);
 }

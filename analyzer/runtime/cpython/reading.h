@@ -42,7 +42,8 @@ struct cpython {
     struct objects *heap;    /* keeps its pages for a whole sample */
     struct objects *glimpse; /* for what changes fast: see glimpse_anew() */
     struct codes *codes;
-    GHashTable *threads;             /* struct python_thread, by tid */
+    GHashTable *threads; /* struct python_thread, by tid */
+    struct turnover *turnover;
     GHashTable *local_names;         /* of each threading.local, by its address */
     struct pattern_index *loops;     /* struct executor_entry */
     struct pattern_index *waits;     /* struct wait_entry */

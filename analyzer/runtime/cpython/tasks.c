@@ -1,6 +1,7 @@
 /* The tasks that each pool runs and has queued, and the waits for their futures. */
 #include "base/tally.h"
 #include "runtime/cpython/relations.h"
+#include "runtime/cpython/turnover.h"
 
 enum {
     QUEUE_TRIES = 8,
@@ -188,6 +189,9 @@ static void read_queued(const struct task_reader *reader, const struct python_po
     executor->queued = copy_queue(relations->reading->python, container,
                                   search ? MAX_QUEUE_TASKS_SEARCHED : MAX_QUEUE_TASKS_NAMED, tasks);
     executor->deferred = 0;
+    executor->counted_by_queue = true;
+    executor->completed =
+        turnover_count(relations->reading->python->turnover, reader->objects, pool->queue, tasks);
     guint awaited = g_hash_table_size(relations->awaited);
     for (unsigned i = 0; i < tasks->len; i++) {
         // Tasks that a worker waits for are most often the last that were queued.
