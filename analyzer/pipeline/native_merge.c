@@ -66,7 +66,8 @@ static void interleave(struct thread *thread, const struct thread *native, struc
             g_ptr_array_add(frames, (gpointer)frame);
     }
     enum stack_end end = own->end == STACK_COMPLETE ? native->stack->end : own->end;
-    thread->stack = names_stack(names, (const struct frame *const *)frames->pdata, frames->len, end);
+    thread->stack =
+        names_stack(names, (const struct frame *const *)frames->pdata, frames->len, end);
     g_clear_pointer(&thread->frame_addresses, g_array_unref);
 }
 

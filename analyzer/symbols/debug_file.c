@@ -1,4 +1,4 @@
-/* Finds separate debug files, in the target's file system, and by build id in ours. Never over a network. */
+/* Finds separate debug files: in the target's file system, or by build id in ours. */
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <string.h>

@@ -8,7 +8,8 @@
 
 #include "sample.h"
 
-class ThreadPool {
+class ThreadPool
+{
   public:
     ThreadPool(const char *name, int workers)
     {

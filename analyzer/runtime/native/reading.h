@@ -26,7 +26,7 @@ struct task {
     enum thread_state state; /* where the call does not tell */
     bool at_rest;            /* it has not run since progress was read, before the stack was */
     bool was_stopped;        /* the stack comes from a stop, so another would add nothing */
-    bool runs;               /* it was on a CPU, or ready to be, at this sample's first look */
+    bool runs;               /* it was on a CPU, or ready to be, and has yielded no stack since */
     bool gone;
     struct thread *thread; /* in the sample in hand */
 };
@@ -60,7 +60,7 @@ struct native_reading {
 
 /** Lists the threads, and brings the name and stack of each up to date. */
 void native_read_tasks(struct native_reading *reading);
-void native_task_free(void *task);
+void native_task_free(void *pointer);
 
 /** Whether @task has still not run since its stack was read. */
 bool native_task_rests(const struct native *native, const struct task *task);

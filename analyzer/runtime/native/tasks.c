@@ -102,8 +102,13 @@ static bool refresh(const struct native_reading *reading, struct task *task, boo
 static void read_newly_blocked(void *context)
 {
     const struct hunt *hunt = context;
-    FOR_EACH_VALUE (struct running_thread, running, hunt->running)
-        running->settled = running->settled || refresh(hunt->reading, running->owner, false);
+    FOR_EACH_VALUE (struct running_thread, running, hunt->running) {
+        struct task *task = running->owner;
+        if (!running->settled && refresh(hunt->reading, task, false)) {
+            running->settled = true;
+            task->runs = false;
+        }
+    }
 }
 
 static void unwind_running(void *context, struct running_thread *running,
@@ -114,6 +119,7 @@ static void unwind_running(void *context, struct running_thread *running,
     hunt->reading->native->unwinding.moving = true;
     native_unwind(hunt->reading, capture, task);
     task->call.number = NO_CALL;
+    task->runs = false;
     running->settled = true;
 }
 
@@ -123,9 +129,10 @@ static void read_running(struct native_reading *reading, GArray *threads)
     struct running_reader callbacks = {read_newly_blocked, unwind_running, &hunt};
     running_threads_read(reading->native->target, threads, &callbacks,
                          reading->plan->running_wait_ns);
-    FOR_EACH_VALUE (const struct running_thread, running, threads)
-        if (!running->settled)
-            leave_unread(reading, running->owner, STACK_NOT_SAMPLED);
+    // A thread that has exited is settled too, without a stack.
+    FOR_EACH (struct task, task, reading->tasks)
+        if (task->runs)
+            leave_unread(reading, task, STACK_NOT_SAMPLED);
 }
 
 /* A stop makes a blocked thread start its call again. Its stack holds if it is back as it was. */

@@ -33,7 +33,8 @@ int main(int, char **argv)
     std::thread([&] {
         for (;; usleep(50000)) {
             uv_work_t request;
-            uv_queue_work(uv_default_loop(), &request, [](uv_work_t *) { work(); }, nullptr);
+            uv_queue_work(
+                uv_default_loop(), &request, [](uv_work_t *) { work(); }, nullptr);
             uv_run(uv_default_loop(), UV_RUN_DEFAULT);
             for (int i = 0; i < 2; i++) {
                 boost::asio::post(asio, [] { work(); });

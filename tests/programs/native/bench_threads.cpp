@@ -62,7 +62,7 @@ static void tick()
 
 int main(int argc, char **argv)
 {
-    const int threads = argc > 1 ? atoi(argv[1]) : 200;
+    const int threads = argc > 1 ? std::stoi(argv[1]) : 200;
     pthread_attr_t small;
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 64 << 10);
@@ -80,6 +80,6 @@ int main(int argc, char **argv)
     setlinebuf(stdout);
     puts("ready");
     for (char line[64]; scanf("%63s", line) == 1;)
-        printf("%s %.1f\n", line, longest_pause_us.exchange(0) / 1000.0);
+        printf("%s %.1f\n", line, double(longest_pause_us.exchange(0)) / 1000);
     _exit(0);
 }

@@ -105,9 +105,9 @@ static void *drain(void *number)
     return number;
 }
 
-static void count_signal(int number)
+static void count_signal(int number __attribute__((unused)))
 {
-    signals += number == SIGRTMIN;
+    signals++;
 }
 
 static void *take_signals(void *number)

@@ -28,9 +28,9 @@ static inline __attribute__((always_inline)) void inlined_pause(void)
     pause();
 }
 
-static FRAME void handle_signal(int number)
+static FRAME void handle_signal(int number __attribute__((unused)))
 {
-    while (number)
+    for (;;)
         pause();
 }
 
