@@ -1,6 +1,6 @@
 #include "tui/navigate.h"
 
-#include "tui/limits.h"
+#include "base/limits.h"
 #include "tui/match.h"
 #include "tui/views/views.h"
 

@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "tui/feed/saver.h"
-#include "tui/limits.h"
 #include "tui/navigate.h"
 
 const char *prompt_label(enum prompt_kind kind)

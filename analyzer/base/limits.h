@@ -53,6 +53,12 @@ enum {
     MAX_JSON_THREAD_BYTES = 16 << 20,
     MAX_HEADER_BYTES = 4096, /* of a thread's header that runs over several lines */
     MAX_CLASS_INIT_SUSPECTS = 8,
+    MAX_HEADER_LINES = 8,
+    MAX_LOG_NESTING = 2,          /* JSON log records within each other */
+    MAX_UNBROKEN_BYTES = 1 << 30, /* of a stream without a line end */
+    MAX_EXPANSION = 500,          /* of a compressed text, once it is past either of these: */
+    MAX_BARREN_BYTES = 128 << 20, /* unpacked since its last dump */
+    MAX_SWOLLEN_MEGABYTES = 4096, /* unpacked in all */
     MAX_DUMPS = 1 << 20,
     MAX_SENTENCE_BYTES = 1 << 16,
     MAX_SAMPLE_BYTES = 1 << 28,
@@ -60,4 +66,33 @@ enum {
     MAX_LIST_DEPTH = 8,
     MAX_READ_AHEAD_BYTES = 32 << 20,
     MAX_DEFINED_BYTES = 1 << 30, /* of all the different texts, frames and stacks */
+};
+
+/* What the dashboard keeps and lists. */
+enum {
+    // Small, because inside a container this memory counts against the target's own limit.
+    MAX_HISTORY_BYTES = 48 << 20,
+    MAX_TRACE_BYTES = 16 << 20,
+    MAX_HISTORY_SAMPLES = 3600,
+    MAX_LISTED_VIRTUAL_THREADS = 2000,
+    MAX_QUERY_BYTES = 1024,
+    MAX_VIEW_DEPTH = 64,
+};
+
+/* Python processes. */
+enum {
+    MAX_PYTHON_FRAMES = 1 << 17,
+    MAX_INTERPRETERS = 1024,
+    MAX_CODE_TABLE_BYTES = 4 << 20,
+    MAX_TYPE_SLOTS = 1024,
+    MAX_NAMESPACE_ENTRIES = 1 << 16,
+    MAX_QUEUE_TASKS_SEARCHED = 1 << 20,
+    MAX_PYTHON_TASK_WRAPPERS = 16,
+};
+
+/* Cores, and the files that a target maps. */
+enum {
+    MAX_SEGMENTS = 1 << 22,
+    MAX_NOTE_BYTES = 64 << 20,
+    MAX_IMAGE_BYTES = 256 << 20,
 };

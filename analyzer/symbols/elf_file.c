@@ -3,11 +3,8 @@
 #include <lzma.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "target/procfs.h"
-
-enum {
-    MAX_IMAGE_BYTES = 256 << 20,
-};
 
 /* libelf writes to the headers of a section that it decompresses, so @bytes must be private. */
 static struct elf_file *from_bytes(GBytes *bytes)

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "target/capture.h"
 #include "target/core_state.h"
@@ -15,10 +16,6 @@
 #include "target/procfs.h"
 #include "target/ranges.h"
 #include "target/state.h"
-
-enum {
-    MAX_SEGMENTS = 1 << 22,
-};
 
 static struct core *core_new(void)
 {

@@ -6,12 +6,9 @@
 
 #include "base/cursor.h"
 #include "base/each.h"
+#include "base/limits.h"
 #include "target/core_state.h"
 #include "target/state.h"
-
-enum {
-    MAX_NOTE_BYTES = 64 << 20,
-};
 
 static void read_thread(struct target *target, struct cursor *note)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tui/limits.h"
+#include "base/limits.h"
 
 /* How much more it costs to lose a sample on either side of a change in the findings. */
 #define TURNING_POINT_WEIGHT 64.0

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/limits.h"
+#include "base/limits.h"
 
 struct thread_trace {
     uint64_t id;

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/text.h"
-#include "tui/limits.h"
 #include "tui/match.h"
 #include "tui/parts/gauges.h"
 #include "tui/parts/table.h"

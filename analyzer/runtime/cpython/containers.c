@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/each.h"
-#include "runtime/cpython/limits.h"
+#include "base/limits.h"
 
 /* Words after the header of types that are declared in their own .c files. */
 enum {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "runtime/cpython/containers.h"
-#include "runtime/cpython/limits.h"
 #include "runtime/cpython/tables.h"
 
 enum {

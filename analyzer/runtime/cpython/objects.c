@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "model/pattern.h"
 #include "runtime/cpython/containers.h"
-#include "runtime/cpython/limits.h"
 
 /* These are part of the stable ABI. */
 #define FLAG_HEAP_TYPE (UINT64_C(1) << 9)

@@ -1,10 +1,10 @@
 /* What the files of the CPython reader share. */
 #pragma once
 
+#include "base/limits.h"
 #include "model/catalog.h"
 #include "runtime/cpython/containers.h"
 #include "runtime/cpython/frames.h"
-#include "runtime/cpython/limits.h"
 #include "target/capture.h"
 #include "target/tasks.h"
 

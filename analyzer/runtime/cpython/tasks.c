@@ -33,7 +33,7 @@ static remote_addr unwrap(const struct task_reader *reader, remote_addr task)
 {
     struct objects *objects = reader->objects;
     const struct task_entry *entry = NULL;
-    for (unsigned depth = 0; depth < MAX_TASK_WRAPPERS && (entry = entry_of(reader, task));
+    for (unsigned depth = 0; depth < MAX_PYTHON_TASK_WRAPPERS && (entry = entry_of(reader, task));
          depth++) {
         remote_addr inner = python_path_object(objects, entry->runs, FROM_OBJECT(task));
         if (shape_of(objects, inner) == SHAPE_BUILTIN &&

@@ -2,7 +2,7 @@
 
 #include "model/snapshot.h"
 #include "runtime/cpython/containers.h"
-#include "runtime/cpython/limits.h"
+#include "base/limits.h"
 
 enum {
     MARKED_PARTS = 8,

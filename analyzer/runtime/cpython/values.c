@@ -1,7 +1,7 @@
 #include "runtime/cpython/values.h"
 
+#include "base/limits.h"
 #include "runtime/cpython/containers.h"
-#include "runtime/cpython/limits.h"
 
 enum {
     HASHED_BYTES = 256,
