@@ -6,7 +6,7 @@
 int command_top(const struct options *options, GError **error)
 {
     // A slow sample may still be using it when the dashboard returns, so it lasts until the exit.
-    static struct setup *setup;
+    static struct setup *volatile setup;
     setup = setup_new(options, true, error);
     if (!setup)
         return STATUS_UNKNOWN;

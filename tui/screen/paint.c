@@ -53,8 +53,11 @@ void paint_init(void)
     if ((no_colour && *no_colour) || !has_colors() || start_color() != OK ||
         use_default_colors() != OK)
         return;
-    for (short style = 1; style < STYLES; style++)
-        init_pair(style, COLORS >= FULL_PALETTE ? looks[style].shade : looks[style].basic, DEFAULT);
+    for (int style = 1; style < STYLES; style++) {
+        const struct look *look = &looks[style];
+        init_pair((short)style, (short)(COLORS >= FULL_PALETTE ? look->shade : look->basic),
+                  DEFAULT);
+    }
 }
 
 static void paint_character(wchar_t character, int width)
