@@ -10,6 +10,7 @@
 #define QUIET_SAMPLES 3
 /* One that comes back after its end must next stay away for twice that gap, up to this. */
 #define LONGEST_QUIET_NS (600 * NS_PER_S)
+#define LASTING_NS (30 * NS_PER_S)
 
 struct alert {
     struct episode episode; /* without a diagnosis once it has ended */
@@ -158,6 +159,14 @@ static bool is_aftermath(const struct finding *finding, const GPtrArray *fading)
     return false;
 }
 
+/* A service that makes a pool for each job would fill the log with remarks on their settings. */
+static bool is_passing_remark(const struct episode *episode)
+{
+    return episode->finding->severity == SEVERITY_INFO && !episode->finding->rule->file &&
+           episode->first.sample > 1 &&
+           episode->last.elapsed_ns - episode->first.elapsed_ns < LASTING_NS;
+}
+
 static void end(struct alerts *alerts, struct alert *alert, const char *reason)
 {
     tell(alerts, alert, EVENT_END, reason);
@@ -194,7 +203,8 @@ void alerts_update(struct alerts *alerts, const struct verdict *verdict, int64_t
     for (guint i = 0; i < verdict->episodes->len; i++) {
         const struct episode *episode = &g_array_index(verdict->episodes, struct episode, i);
         bool goes_on = paired[i] && is_open(paired[i]);
-        if (episode->ended || (!goes_on && is_aftermath(episode->finding, fading)))
+        if (episode->ended ||
+            (!goes_on && (is_passing_remark(episode) || is_aftermath(episode->finding, fading))))
             continue;
         if (!paired[i])
             g_ptr_array_add(alerts->all, paired[i] = g_new0(struct alert, 1));
