@@ -157,7 +157,8 @@ void python_find_executors(struct relations *relations)
     FOR_EACH (struct python_thread, thread, relations->reading->threads)
         enlist(relations, thread);
     FOR_EACH_VALUE (const remote_addr, interpreter, relations->reading->interpreters)
-        find_lost_workers(relations, *interpreter);
+        if (relations->reading->plan->diagnose)
+            find_lost_workers(relations, *interpreter);
     FOR_EACH (const struct python_pool, pool, relations->pools)
         read_settings(relations, pool);
 }

@@ -9,6 +9,7 @@
 
 enum {
     INSTRUCTION_BYTES = 2,
+    PREFETCH_ROUNDS = 32,
     /* From 3.14 a frame's references carry flags in their low bits; both set make a number. */
     REFERENCE_FLAGS = 3,
 };
@@ -76,15 +77,50 @@ static uint64_t position_of(struct objects *objects, remote_addr frame)
                : word_of(objects, frame, layout->frame_instruction);
 }
 
+static remote_addr cframe_of(struct objects *objects, remote_addr state)
+{
+    int offset = objects->layout->thread_cframe;
+    return offset != ABSENT ? word_of(objects, state, offset) : 0;
+}
+
+static remote_addr top_frame(struct objects *objects, remote_addr state)
+{
+    const struct layout *layout = objects->layout;
+    return layout->thread_frame != ABSENT
+               ? word_of(objects, state, layout->thread_frame)
+               : word_of(objects, cframe_of(objects, state), layout->cframe_frame);
+}
+
+void frames_prefetch(struct objects *objects, const GArray *states)
+{
+    g_autoptr(GArray) level = g_array_copy((GArray *)states);
+    memory_prefetch(objects->memory, states);
+    FOR_EACH_VALUE (remote_addr, at, level)
+        *at = cframe_of(objects, *at);
+    memory_prefetch(objects->memory, level);
+    for (guint i = 0; i < states->len; i++)
+        g_array_index(level, remote_addr, i) =
+            top_frame(objects, g_array_index(states, remote_addr, i));
+    for (unsigned round = 0; level->len > 0 && round < PREFETCH_ROUNDS; round++) {
+        memory_prefetch(objects->memory, level);
+        for (guint i = level->len; i-- > 0;) {
+            remote_addr *at = &g_array_index(level, remote_addr, i);
+            remote_addr page = *at / PAGE_BYTES;
+            for (unsigned step = 0; *at && *at / PAGE_BYTES == page && step < PAGE_BYTES / 64;
+                 step++)
+                *at = word_of(objects, *at, objects->layout->frame_previous);
+            if (!*at)
+                g_array_remove_index_fast(level, i);
+        }
+    }
+}
+
 enum walk_end frames_walk(struct objects *objects, remote_addr state, GArray *frames)
 {
     const struct layout *layout = objects->layout;
     unsigned faults = memory_faults(objects->memory);
-    remote_addr cframe =
-        layout->thread_cframe != ABSENT ? word_of(objects, state, layout->thread_cframe) : 0;
-    remote_addr at = layout->thread_frame != ABSENT
-                         ? word_of(objects, state, layout->thread_frame)
-                         : word_of(objects, cframe, layout->cframe_frame);
+    remote_addr cframe = cframe_of(objects, state);
+    remote_addr at = top_frame(objects, state);
     remote_addr last = 0;
     remote_addr landmark = 0;
     unsigned unplaced = frames->len;
@@ -278,11 +314,29 @@ static bool name_frame(struct codes *codes, struct objects *objects, struct pyth
     return true;
 }
 
-unsigned frames_name(struct codes *codes, struct objects *objects, GArray *frames)
+void codes_prepare(struct codes *codes, struct objects *objects, const GArray *frames)
 {
+    const struct layout *layout = objects->layout;
+    const int parts[] = {layout->code_name, layout->code_file, layout->code_lines};
+    g_autoptr(GArray) unknown = ARRAY_OF(remote_addr);
+    g_autoptr(GArray) next = ARRAY_OF(remote_addr);
     if (g_hash_table_size(codes->by_address) > MAX_TABLE_ENTRIES)
         codes_forget(codes);
-    check_codes(codes, objects->layout, frames);
+    check_codes(codes, layout, frames);
+    FOR_EACH_VALUE (const struct python_frame, frame, frames)
+        if (!g_hash_table_contains(codes->by_address, as_key(frame->code)))
+            g_array_append_val(unknown, frame->code);
+    memory_prefetch(objects->memory, unknown);
+    g_array_set_size(next, unknown->len * G_N_ELEMENTS(parts));
+    for (guint i = 0; i < next->len; i++)
+        g_array_index(next, remote_addr, i) =
+            word_of(objects, g_array_index(unknown, remote_addr, i / G_N_ELEMENTS(parts)),
+                    parts[i % G_N_ELEMENTS(parts)]);
+    memory_prefetch(objects->memory, next);
+}
+
+unsigned frames_name(struct codes *codes, struct objects *objects, GArray *frames)
+{
     unsigned left = frames->len;
     while (left > 0 &&
            name_frame(codes, objects, &g_array_index(frames, struct python_frame, left - 1)))

@@ -24,14 +24,23 @@ enum walk_end {
 /** Appends the frames (struct python_frame) of a thread state, innermost first. */
 enum walk_end frames_walk(struct objects *objects, remote_addr state, GArray *frames);
 
+/** Loads, a level at a time, the pages that walks of @states (remote_addr) will need. */
+void frames_prefetch(struct objects *objects, const GArray *states);
+
 /** Code objects that have been read. An address may be reused, so it is checked at each use. */
 struct codes *codes_new(struct target *target, struct names *names);
 void codes_free(struct codes *codes);
 void codes_forget(struct codes *codes);
 
 /**
- * Names @frames, outermost first, and returns how many innermost ones are left that make no sense.
- * One that has not begun to run stays without a name: Python does not show it either.
+ * Makes ready to name @frames, which may be of many threads: drops the known code objects whose
+ * addresses now hold others, and loads the pages of the unknown ones.
+ */
+void codes_prepare(struct codes *codes, struct objects *objects, const GArray *frames);
+
+/**
+ * Names prepared @frames, outermost first, and returns how many innermost ones are left that make
+ * no sense. One that has not begun to run stays without a name: Python does not show it either.
  */
 unsigned frames_name(struct codes *codes, struct objects *objects, GArray *frames);
 

@@ -89,8 +89,8 @@ void python_read_gil(struct python_reading *reading, remote_addr interpreter);
 /** The globals of the module called @name, or 0. */
 remote_addr python_module(struct objects *objects, remote_addr interpreter, const char *name);
 
-/** Brings the frames of @thread up to date. */
-void python_read_stack(struct cpython *python, struct python_thread *thread);
+/** Brings the frames of @threads up to date. */
+void python_read_stacks(struct cpython *python, const GPtrArray *threads);
 
 /** Whether @thread has still not run since its frames were read. */
 bool python_thread_rests(struct cpython *python, const struct python_thread *thread);

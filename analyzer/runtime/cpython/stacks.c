@@ -4,7 +4,8 @@
 #include "runtime/cpython/reading.h"
 
 enum {
-    RESTING_TRIES = 3,
+    BATCH_THREADS = 56,
+    RESTING_TRIES = 2,
     /*
      * A torn walk pairs a caller from one moment with a callee from the next. That happens to at
      * most one walk in four, and would have to happen to this many in a row in the same way.
@@ -58,14 +59,13 @@ static bool read_call(struct cpython *python, struct python_thread *thread)
     return !thread->running;
 }
 
-static enum stack_end read_as_it_stands(struct cpython *python, struct python_thread *thread)
+static enum stack_end name_as_it_stands(struct cpython *python, struct python_thread *thread,
+                                        enum walk_end end)
 {
-    struct objects *objects = glimpse_anew(python);
-    enum walk_end end = walk(objects, thread, thread->frames);
     // Naming stops at the outermost frame that makes no sense. What it called is still worth
     // having.
     bool sound = end != WALK_BROKEN;
-    for (unsigned left; (left = frames_name(python->codes, objects, thread->frames)) > 0;) {
+    for (unsigned left; (left = frames_name(python->codes, python->glimpse, thread->frames)) > 0;) {
         g_array_set_size(thread->frames, sound ? left - 1 : left / 2);
         sound = false;
     }
@@ -118,6 +118,8 @@ static bool read_by_agreement(struct cpython *python, struct python_thread *thre
     for (unsigned walks = 0; agreeing < AGREEING_WALKS && walks < MOST_WALKS; walks++) {
         if (!walk_again(python, thread, agreeing ? other : frames))
             continue;
+        if (!agreeing)
+            codes_prepare(python->codes, python->glimpse, frames);
         unsigned depth = agreeing
                              ? common_depth(frames, other)
                              : frames->len - frames_name(python->codes, python->glimpse, frames);
@@ -143,26 +145,67 @@ bool python_thread_rests(struct cpython *python, const struct python_thread *thr
     return thread->at_rest && is_unchanged(python, &meter, thread);
 }
 
-void python_read_stack(struct cpython *python, struct python_thread *thread)
+/* A thread that was off the CPU, from one reading of its progress to the next. */
+struct bracket {
+    struct python_thread *thread;
+    struct progress_meter meter;
+    enum walk_end end;
+};
+
+/* Returns whether the thread needs reading, and is off the CPU. */
+static bool open_bracket(struct cpython *python, struct bracket *bracket)
 {
-    g_auto(ProgressMeter) meter = progress_meter_open(python->target, thread->tid);
-    if (thread->at_rest && is_unchanged(python, &meter, thread))
-        return;
+    struct python_thread *thread = bracket->thread;
+    if (thread->at_rest && is_unchanged(python, &bracket->meter, thread))
+        return false;
     thread->at_rest = false;
-    for (unsigned tries = 0; tries < RESTING_TRIES; tries++) {
-        if (!progress_read(&meter, &thread->progress))
-            thread->progress = (struct task_progress){UNKNOWN, UNKNOWN, UNKNOWN};
-        if (!read_call(python, thread))
-            continue;
-        if (thread->gone)
-            return;
-        enum stack_end end = read_as_it_stands(python, thread);
-        thread->at_rest = is_unchanged(python, &meter, thread);
+    if (!progress_read(&bracket->meter, &thread->progress))
+        thread->progress = (struct task_progress){UNKNOWN, UNKNOWN, UNKNOWN};
+    return read_call(python, thread) && !thread->gone;
+}
+
+/* Reads those of up to BATCH_THREADS @threads that rest throughout. They share one view. */
+static void read_resting(struct cpython *python, struct python_thread *const *threads, size_t count)
+{
+    g_autoptr(GArray) brackets = ARRAY_OF(struct bracket);
+    g_autoptr(GArray) states = ARRAY_OF(remote_addr);
+    g_autoptr(GArray) frames = ARRAY_OF(struct python_frame);
+    for (size_t i = 0; i < count; i++) {
+        struct python_thread *thread = threads[i];
+        struct bracket bracket = {thread, progress_meter_open(python->target, thread->tid),
+                                  WALK_WHOLE};
+        if (open_bracket(python, &bracket)) {
+            g_array_append_val(brackets, bracket);
+            g_array_append_vals(states, thread->states->data, thread->states->len);
+        } else {
+            progress_meter_close(&bracket.meter);
+        }
+    }
+    struct objects *objects = glimpse_anew(python);
+    frames_prefetch(objects, states);
+    FOR_EACH_VALUE (struct bracket, bracket, brackets) {
+        bracket->end = walk(objects, bracket->thread, bracket->thread->frames);
+        g_array_append_vals(frames, bracket->thread->frames->data, bracket->thread->frames->len);
+    }
+    codes_prepare(python->codes, objects, frames);
+    FOR_EACH_VALUE (struct bracket, bracket, brackets) {
+        struct python_thread *thread = bracket->thread;
+        enum stack_end end = name_as_it_stands(python, thread, bracket->end);
+        thread->at_rest = is_unchanged(python, &bracket->meter, thread);
+        progress_meter_close(&bracket->meter);
         if (thread->at_rest) {
             thread->running = target_is_core(python->target) && thread->call == NO_CALL;
             publish(python, thread, end);
-            return;
         }
+    }
+}
+
+static void read_restless(struct cpython *python, struct python_thread *thread)
+{
+    for (unsigned tries = 0; tries < RESTING_TRIES; tries++) {
+        read_resting(python, &thread, 1);
+        if (thread->at_rest || thread->gone)
+            return;
     }
     thread->running = true;
     thread->call = NO_CALL;
@@ -172,6 +215,18 @@ void python_read_stack(struct cpython *python, struct python_thread *thread)
         g_array_set_size(thread->frames, 0);
     thread->gone = !agreed && !task_state(python->target, thread->tid);
     publish(python, thread, agreed ? STACK_COMPLETE : STACK_NOT_SAMPLED);
+}
+
+void python_read_stacks(struct cpython *python, const GPtrArray *threads)
+{
+    for (guint first = 0; first < threads->len; first += BATCH_THREADS) {
+        struct python_thread *const *batch = (struct python_thread *const *)threads->pdata + first;
+        size_t count = MIN(threads->len - first, BATCH_THREADS);
+        read_resting(python, batch, count);
+        for (size_t i = 0; i < count; i++)
+            if (!batch[i]->at_rest && !batch[i]->gone)
+                read_restless(python, batch[i]);
+    }
 }
 
 GArray *python_stack_addresses(const struct python_thread *thread)

@@ -73,8 +73,9 @@ static struct python_thread *owner_of(struct cpython *python, const struct liste
 }
 
 /* Carries over what is known of the threads that are still there. */
-static void renew_threads(struct cpython *python, const GArray *tids)
+static GPtrArray *renew_threads(struct cpython *python, const GArray *tids)
 {
+    GPtrArray *threads = g_ptr_array_new();
     g_autoptr(GHashTable) before = python->threads;
     python->threads = address_table_new(python_thread_free);
     FOR_EACH_VALUE (const int, tid, tids) {
@@ -93,7 +94,9 @@ static void renew_threads(struct cpython *python, const GArray *tids)
         g_array_set_size(thread->states, 0);
         thread->thread = NULL;
         thread->object = 0;
+        g_ptr_array_add(threads, thread);
     }
+    return threads;
 }
 
 remote_addr python_module(struct objects *objects, remote_addr interpreter, const char *name)
@@ -169,7 +172,7 @@ bool python_read_threads(struct python_reading *reading, GError **error)
         return fail(error, ERROR_GONE, "the interpreter in this process has ended");
     if (!whole)
         reading->snapshot->incomplete = "the interpreter's list of threads could not be read whole";
-    renew_threads(python, tids);
+    g_autoptr(GPtrArray) threads = renew_threads(python, tids);
     FOR_EACH_VALUE (const struct listed_state, state, states) {
         struct python_thread *thread = owner_of(python, state);
         if (!thread)
@@ -178,17 +181,13 @@ bool python_read_threads(struct python_reading *reading, GError **error)
         thread->ident = state->ident;
         g_array_append_val(thread->states, state->address);
     }
-    FOR_EACH_VALUE (const int, tid, tids) {
-        struct python_thread *thread = thread_of(python, *tid);
-        if (thread->thread)
-            continue;
-        python_read_stack(python, thread);
+    python_read_stacks(python, threads);
+    FOR_EACH (struct python_thread, thread, threads)
         if (!thread->gone && (whole || thread->states->len > 0))
             add_thread(reading, thread);
-    }
     FOR_EACH_VALUE (const remote_addr, interpreter, reading->interpreters)
         python_read_gil(reading, *interpreter);
-    objects_forget(python->heap);
+    memory_forget(python->heap->memory);
     FOR_EACH_VALUE (const remote_addr, interpreter, reading->interpreters)
         name_threads(reading, *interpreter);
     FOR_EACH (const struct python_thread, thread, reading->threads)
