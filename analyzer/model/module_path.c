@@ -10,12 +10,11 @@
 
 static bool is_import_root(const char *folder)
 {
-    static const char *const roots[] = {"*-packages",   "python3.?", "python3.??", "python3.??t",
-                                        "python3*.zip", "*.egg",     "Lib"};
-    for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-        if (glob_matches(roots[i], folder))
-            return true;
-    return false;
+    const char *version = g_str_has_prefix(folder, "python3") ? folder + strlen("python3") : NULL;
+    if (version && *version == '.')
+        return !version[strspn(version, G_CSET_DIGITS ".t")];
+    return (version && g_str_has_suffix(folder, ".zip")) || g_str_has_suffix(folder, "-packages") ||
+           g_str_has_suffix(folder, ".egg") || strcmp(folder, "Lib") == 0;
 }
 
 char *module_path_qualify(const char *function, const char *file)
@@ -27,13 +26,12 @@ char *module_path_qualify(const char *function, const char *file)
     if (!g_str_has_suffix(file, ".py"))
         return NULL;
     g_autofree char *path = g_strndup(file, strlen(file) - strlen(".py"));
-    g_auto(GStrv) parts = g_strsplit_set(path, "/\\", -1);
-    GString *name = g_string_new(NULL);
-    for (char **part = parts; *part; part++) {
-        if (part[1] && is_import_root(*part))
+    GString *name = g_string_sized_new(strlen(file) + strlen(function));
+    for (char *rest = path, *part; (part = strsep(&rest, "/\\"));) {
+        if (rest && is_import_root(part))
             g_string_truncate(name, 0);
-        else if (**part && strcmp(*part, ".") != 0 && strcmp(*part, "__init__") != 0)
-            g_string_append_c(g_string_append(name, *part), '.');
+        else if (*part && strcmp(part, ".") != 0 && strcmp(part, "__init__") != 0)
+            g_string_append_c(g_string_append(name, part), '.');
     }
     return g_string_free(g_string_append(name, function), FALSE);
 }

@@ -8,6 +8,8 @@
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
+    SMALL_PAGES_BYTES = 32 * PAGE_BYTES,
+    CACHE_BYTES = MAX_CACHE_PAGES * PAGE_BYTES,
     BUCKETS = 16384,
     BATCH_PAGES = 1000,
 };
@@ -24,6 +26,7 @@ struct page {
 struct memory {
     struct memory_recent recent; /* first, for memory_uint() */
     struct target *target;
+    uint8_t *block;
     uint8_t *bytes;
     unsigned count;
     unsigned faults;
@@ -38,9 +41,12 @@ struct memory *memory_new(struct target *target)
 {
     struct memory *memory = g_new0(struct memory, 1);
     memory->target = target;
-    memory->bytes = g_aligned_alloc(MAX_CACHE_PAGES, PAGE_BYTES, HUGE_PAGE_BYTES);
-    // Faulting the cache in 4 KB at a time costs as much as filling it.
-    madvise(memory->bytes, (size_t)MAX_CACHE_PAGES * PAGE_BYTES, MADV_HUGEPAGE);
+    memory->block = g_aligned_alloc(1, HUGE_PAGE_BYTES + CACHE_BYTES, HUGE_PAGE_BYTES);
+    // Faulting the cache in 4 KB at a time costs as much as filling it, but a cache that stays
+    // small should not pay for clearing a huge page.
+    memory->bytes = memory->block + HUGE_PAGE_BYTES - SMALL_PAGES_BYTES;
+    madvise(memory->block, HUGE_PAGE_BYTES, MADV_NOHUGEPAGE);
+    madvise(memory->block + HUGE_PAGE_BYTES, CACHE_BYTES, MADV_HUGEPAGE);
     return memory;
 }
 
@@ -48,7 +54,7 @@ void memory_free(struct memory *memory)
 {
     if (!memory)
         return;
-    g_aligned_free(memory->bytes);
+    g_aligned_free(memory->block);
     g_free(memory);
 }
 
@@ -63,7 +69,7 @@ void memory_forget(struct memory *memory)
 void memory_release(struct memory *memory)
 {
     memory_forget(memory);
-    madvise(memory->bytes, (size_t)MAX_CACHE_PAGES * PAGE_BYTES, MADV_DONTNEED);
+    madvise(memory->bytes, CACHE_BYTES, MADV_DONTNEED);
 }
 
 static remote_addr page_of(remote_addr address)

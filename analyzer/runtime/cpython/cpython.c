@@ -130,6 +130,10 @@ struct snapshot *cpython_sample(struct cpython *python, const struct plan *plan,
     codes_forget(python->codes);
     if (python_read_threads(&reading, &failure))
         read_relations(&reading);
+    if (plan->frugal) {
+        memory_release(python->heap->memory);
+        memory_release(python->glimpse->memory);
+    }
     if (!target_check_alive(python->target, error))
         return NULL;
     if (failure) {

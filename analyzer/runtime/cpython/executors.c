@@ -154,6 +154,12 @@ static void read_settings(struct relations *relations, const struct python_pool 
 
 void python_find_executors(struct relations *relations)
 {
+    // A worker's loop is among its outermost frames, which mostly share a page.
+    g_autoptr(GArray) outermost = ARRAY_OF(remote_addr);
+    FOR_EACH (const struct python_thread, thread, relations->reading->threads)
+        if (thread->frames->len > 0 && outermost->len < MAX_CACHE_PAGES / 4)
+            g_array_append_val(outermost, frame_at(thread, thread->frames->len - 1)->address);
+    memory_prefetch(relations->objects->memory, outermost);
     FOR_EACH (struct python_thread, thread, relations->reading->threads)
         enlist(relations, thread);
     FOR_EACH_VALUE (const remote_addr, interpreter, relations->reading->interpreters)

@@ -22,7 +22,8 @@ struct identity {
 struct code {
     struct identity identity;
     unsigned checked_at;
-    const struct frame *head; /* without a line; NULL until it is read */
+    const char *function;
+    const char *file;
     int first_line;
     int64_t first_traceable;
     int64_t size;
@@ -230,25 +231,27 @@ static GBytes *read_table(struct objects *objects, remote_addr bytes)
                : NULL;
 }
 
-static const struct frame *code_frame(struct objects *objects, struct names *names,
-                                      remote_addr code)
+static bool name_code(struct objects *objects, struct names *names, remote_addr address,
+                      struct code *code)
 {
     const struct layout *layout = objects->layout;
-    if (shape_of(objects, code) != SHAPE_CODE)
-        return NULL;
-    g_autofree char *name = text_read(objects, word_of(objects, code, layout->code_name));
-    g_autofree char *file = text_read(objects, word_of(objects, code, layout->code_file));
-    return name && file ? names_frame(names, names_string(names, name), names_string(names, file),
-                                      LINE_UNKNOWN)
-                        : NULL;
+    if (shape_of(objects, address) != SHAPE_CODE)
+        return false;
+    code->function =
+        names_take(names, text_read(objects, word_of(objects, address, layout->code_name)));
+    code->file =
+        names_take(names, text_read(objects, word_of(objects, address, layout->code_file)));
+    return code->function && code->file;
 }
 
 const struct frame *function_frame(struct objects *objects, struct names *names,
                                    remote_addr function)
 {
-    return shape_of(objects, function) == SHAPE_FUNCTION
-               ? code_frame(objects, names,
-                            word_of(objects, function, objects->layout->function_code))
+    struct code code;
+    return shape_of(objects, function) == SHAPE_FUNCTION &&
+                   name_code(objects, names,
+                             word_of(objects, function, objects->layout->function_code), &code)
+               ? names_frame(names, code.function, code.file, LINE_UNKNOWN)
                : NULL;
 }
 
@@ -256,11 +259,10 @@ static struct code *code_at(struct codes *codes, struct objects *objects, remote
 {
     const struct layout *layout = objects->layout;
     struct code *code = g_hash_table_lookup(codes->by_address, as_key(address));
-    const struct frame *head = code ? NULL : code_frame(objects, codes->names, address);
-    if (!head)
+    struct code named = {0};
+    if (code || !name_code(objects, codes->names, address, &named))
         return code;
-    code = g_new0(struct code, 1);
-    code->head = head;
+    code = g_memdup2(&named, sizeof named);
     code->first_line = int_of(objects, address, layout->code_first_line);
     code->lines = read_table(objects, word_of(objects, address, layout->code_lines));
     code->frames = address_table_new(NULL);
@@ -308,7 +310,7 @@ static bool name_frame(struct codes *codes, struct objects *objects, struct pyth
         int line = code->lines
                        ? table_line(code->lines, layout->minor, code->first_line, frame->offset)
                        : LINE_UNKNOWN;
-        frame->named = names_frame(codes->names, code->head->function, code->head->file, line);
+        frame->named = names_frame(codes->names, code->function, code->file, line);
         g_hash_table_insert(code->frames, as_key((uint64_t)offset), (gpointer)frame->named);
     }
     return true;

@@ -164,7 +164,6 @@ FIELDS = [
     always("text_ascii_data", "sizeof(PyASCIIObject)", "unicode_object.asciiobject_size"),
     always("text_data", "sizeof(PyCompactUnicodeObject)"),
     always("function_code", "PyFunctionObject:func_code"),
-    always("function_name", "PyFunctionObject:func_qualname"),
     always("builtin_definition", "PyCFunctionObject:m_ml"),
     always("builtin_self", "PyCFunctionObject:m_self"),
     always("weak_object", "PyWeakReference:wr_object"),
@@ -213,7 +212,8 @@ def row(macro: str, name: str, numbers: list[int]) -> str:
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    builds = sorted((measure(python) for python in sys.argv[1:]), key=lambda build: build[0][:2])
+    by_build = {tuple(build[0][:2]): build for build in map(measure, sys.argv[1:])}
+    builds = [by_build[key] for key in sorted(by_build)]
     print("/* Written by generate_layouts.py. A column for each build; -1 where it lacks the field. */\n")
     for at, field in enumerate(FIELDS):
         print(row("FIELD", field.name, [values[at] for values, _ in builds]))
