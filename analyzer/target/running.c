@@ -8,6 +8,7 @@
 
 /* A thread that has not blocked for this long is unlikely to be starting a blocking call. */
 #define COMPUTING_NS (100 * NS_PER_MS)
+#define LEAST_COMPUTED_NS (4 * NS_PER_MS)
 #define STOPPING_NS (50 * NS_PER_MS)
 #define POLL_NS (200 * NS_PER_US)
 /* The first perf event of a process takes several ms to open, and most threads block sooner. */
@@ -24,6 +25,7 @@ struct watch {
     unsigned perf_samples;
     unsigned stops;
     int64_t blocked_count;
+    int64_t cpu_ns;
     int64_t since_ns;
 };
 
@@ -74,9 +76,13 @@ static bool has_only_computed(struct hunt *hunt, int tid, struct watch *watch)
     if (watch->since_ns && clock_now_ns() - watch->since_ns < COMPUTING_NS)
         return false;
     int64_t count = task_blocked_count(hunt->target, tid);
+    struct task_progress now;
+    task_progress(hunt->target, tid, &now);
+    // On a crowded host, a thread can wait that long for a CPU in the middle of a write.
     if (watch->since_ns && count == watch->blocked_count)
-        return true;
+        return now.cpu_ns < 0 || now.cpu_ns - watch->cpu_ns >= LEAST_COMPUTED_NS;
     watch->blocked_count = count;
+    watch->cpu_ns = now.cpu_ns;
     watch->since_ns = clock_now_ns();
     return false;
 }

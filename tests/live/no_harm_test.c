@@ -17,6 +17,9 @@ enum {
     SIGNALS_EACH = 20,
 };
 
+/* With perf, and again without. The soak asks for thousands. */
+static int64_t least_samples = 100;
+
 struct counts {
     int64_t disturbed;
     int64_t signals;
@@ -56,7 +59,7 @@ static void no_blocking_call_is_disturbed(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) program = native_start("blocking_calls");
     for (int refuse = 0; refuse <= 1; refuse++) {
-        for (int64_t samples = 0; samples < 1000;) {
+        for (int64_t samples = 0; samples < least_samples;) {
             g_autoptr(Run) run =
                 run_with((struct run_options){.refuse_perf = refuse},
                          "check --format json --window 1s --interval 1ms %d", program->pid);
@@ -221,8 +224,10 @@ static void reading_adds_nothing_to_its_memory(G_GNUC_UNUSED void **state)
     assert_int_equal(status_number(program->pid, "RssAnon:"), anonymous);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        least_samples = g_ascii_strtoll(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         live_test(no_blocking_call_is_disturbed),
         live_test(a_stop_does_disturb_them),
