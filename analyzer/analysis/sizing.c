@@ -60,14 +60,18 @@ static enum bottleneck find_bottleneck(const struct sizing *sizing, const struct
     if (queue_for_them)
         return BOTTLENECK_CONNECTIONS;
     double limit = sizing_fact(sizing, FACT_POOL_LIMIT);
+    if (isnan(limit) && !sizing->is_virtual)
+        limit = sizing_fact(sizing, FACT_POOL_WORKERS);
     if (sizing->demand_hidden || load->is_batch || sizing->in_flight > limit)
         return BOTTLENECK_THREADS;
-    return BOTTLENECK_NONE;
+    return isnan(sizing->in_flight) ? BOTTLENECK_UNKNOWN : BOTTLENECK_NONE;
 }
 
 /* Arrivals bunch, by about the square root of their number; a large pool wants a share besides. */
-static double threads_for_demand(const struct sizing *sizing)
+static double threads_for_demand(const struct sizing *sizing, const struct workload *load)
 {
+    if (load->is_batch)
+        return sizing_fact(sizing, FACT_POOL_WORKERS) * HIDDEN_DEMAND_STEP;
     double tasks = sizing->in_flight;
     if (sizing->demand_hidden)
         return round_up(tasks * HIDDEN_DEMAND_STEP);
@@ -96,7 +100,7 @@ static void choose_threads(struct sizing *sizing, struct workload *load)
 {
     double fill = threads_to_fill_connections(sizing);
     double *caps = load->caps;
-    caps[CAP_DEMAND] = threads_for_demand(sizing);
+    caps[CAP_DEMAND] = threads_for_demand(sizing, load);
     caps[CAP_CPU] = threads_for_cpu(sizing, load);
     caps[CAP_CONNECTIONS] = fmax(round(fill * (1 - CONNECTION_MARGIN)), sizing->connections);
     if (sizing->connections_needed <= sizing->connections)
@@ -114,6 +118,8 @@ static void choose_threads(struct sizing *sizing, struct workload *load)
     }
     double threads = sizing->threads;
     double low = round_up(sizing->cap == CAP_DEMAND ? sizing->in_flight : threads / RANGE_SPREAD);
+    if (load->is_batch)
+        low = sizing_fact(sizing, FACT_POOL_WORKERS);
     if (sizing->cap == CAP_CONNECTIONS)
         low = fmax(low, sizing->connections);
     sizing->threads_low = CLAMP(low, 1, threads);

@@ -26,7 +26,8 @@ static void note_demand(struct notes *notes, const struct sizing *sizing,
         note(notes, "The load that was measured is taken as the peak.%s",
              load->counts_tasks ? " For another, give --rate." : "");
     if (load->is_batch)
-        note(notes, "A backlog drains and nothing arrives, so only the resources set the size.");
+        note(notes, "A backlog drains and nothing arrives. The pool is large enough if that ends "
+                    "soon enough; more threads only hurry it.");
     else if (!load->counts_tasks && isnan(rate))
         note(notes, "Its tasks cannot be counted, so the busy threads stand for the demand. Give "
                     "today's --rate for task times and a queue bound.");

@@ -33,6 +33,7 @@ enum bottleneck {
     BOTTLENECK_THREADS,
     BOTTLENECK_CPU,
     BOTTLENECK_CONNECTIONS,
+    BOTTLENECK_UNKNOWN, /* which has no name */
 };
 
 /** What sets the number of threads. */

@@ -158,7 +158,7 @@ static void append_needs(GString *out, const struct sizing *sizing)
 static void append_advice(GString *out, const struct sizing *sizing)
 {
     static const char *const reasons[CAPS] = {
-        [CAP_DEMAND] = "the demand, with room for bursts",
+        [CAP_DEMAND] = "the demand, with room to spare",
         [CAP_CPU] = "the cores",
         [CAP_CONNECTIONS] = "the connections",
         [CAP_LOCK] = "a lock",
@@ -166,7 +166,7 @@ static void append_advice(GString *out, const struct sizing *sizing)
         [CAP_DESCRIPTORS] = "the limit on descriptors",
         [CAP_PIDS] = "the limit on pids",
     };
-    g_string_append(row(out, "Bottleneck"), bottleneck_names[sizing->bottleneck]);
+    g_string_append(row(out, "Bottleneck"), bottleneck_names[sizing->bottleneck] ?: "needs --rate");
     if (sizing->is_virtual) {
         say(row(out, "Advice"), "do not pool virtual threads; limit what they wait for to ");
         say(out, isnan(sizing->permits) ? "what it can take" : "# at once", sizing->permits);
@@ -210,7 +210,7 @@ static void append_sizing(GString *out, const struct sizing *sizing)
     if (sizing->bottleneck == BOTTLENECK_NONE && limit >= sizing->threads_low && isfinite(limit))
         say(out, "; its present # can keep up", limit);
     g_string_append_c(out, '\n');
-    if (sizing->pool)
+    if (!isnan(sizing_fact(sizing, FACT_POOL_MEAN_BUSY)))
         append_measurements(out, sizing);
     append_given(out, sizing);
     append_formulas(out, sizing);

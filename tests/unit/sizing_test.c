@@ -23,6 +23,7 @@ struct service {
     int64_t queue_capacity;
     bool uncounted;
     struct capacity capacity;
+    int64_t backlog;
     int seconds;
 };
 
@@ -102,7 +103,7 @@ static const struct subject *simulate(struct bench *bench, struct service servic
 {
     g_autofree struct worker *workers = g_new0(struct worker, (size_t)service.workers);
     double task_ms = service.compute_ms + service.runnable_ms + service.wait_ms;
-    int64_t queued = 0;
+    int64_t queued = service.backlog;
     for (int now_ms = 0; now_ms <= service.seconds * 1000; now_ms++) {
         queued += lround(service.rate * (now_ms + 1) / 1000) - lround(service.rate * now_ms / 1000);
         for (struct worker *each = workers; each < workers + service.workers; each++) {
@@ -225,6 +226,16 @@ static void a_full_queue_hides_the_demand(void **state)
     assert_false(advise(*state, given([FIGURE_RATE] = 400))->demand_hidden);
 }
 
+static void a_batch_grows_by_one_step(void **state)
+{
+    struct service service = steady;
+    service.rate = 0;
+    service.backlog = 5000;
+    simulate(*state, service);
+    assert_near(advise(*state, given(0))->threads_low, 8, 0);
+    assert_near(advise(*state, given(0))->threads, 16, 0);
+}
+
 static void want_of_cpu_gets_no_more_threads(void **state)
 {
     struct service service = steady;
@@ -282,6 +293,7 @@ int main(void)
         bench_test(a_steady_pool_is_measured),
         bench_test(under_a_backlog_demand_is_what_arrives),
         bench_test(a_full_queue_hides_the_demand),
+        bench_test(a_batch_grows_by_one_step),
         bench_test(want_of_cpu_gets_no_more_threads),
         bench_test(quota_and_pids_limit_the_advice),
         bench_test(uncounted_tasks_are_sized_by_busy_threads),
