@@ -13,6 +13,7 @@ struct classifier {
     GHashTable *by_frame; /* struct frame_kind */
     GHashTable *by_stack; /* struct traits */
     GHashTable *by_name;  /* struct thread_entry, or NULL */
+    GPtrArray *kinds;     /* those of by_frame; see frame_memo() */
 };
 
 struct frame_kind {
@@ -37,7 +38,8 @@ struct classifier *classifier_new(const struct catalog *catalog)
                                       pattern_index_new(),
                                       address_table_new(frame_kind_free),
                                       address_table_new(g_free),
-                                      address_table_new(NULL)};
+                                      address_table_new(NULL),
+                                      g_ptr_array_new()};
     FOR_EACH (const struct frame_entry, entry, catalog->frames)
         pattern_index_add(classifier->frames, entry->match, entry);
     FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
@@ -57,6 +59,7 @@ void classifier_free(struct classifier *classifier)
     g_hash_table_unref(classifier->by_frame);
     g_hash_table_unref(classifier->by_stack);
     g_hash_table_unref(classifier->by_name);
+    g_ptr_array_unref(classifier->kinds);
     g_free(classifier);
 }
 
@@ -75,7 +78,7 @@ static const char *loop_kind_of(const struct classifier *classifier, const char 
     return ((const struct executor_entry *)found->pdata[0])->kind;
 }
 
-static const struct frame_kind *kind_of(struct classifier *classifier, const struct frame *frame)
+static const struct frame_kind *find_kind(struct classifier *classifier, const struct frame *frame)
 {
     // A frame of the JVM is told by its function alone, and there are far fewer of those.
     const void *key = frame->module ? (const void *)frame : frame->qualified;
@@ -96,6 +99,12 @@ static const struct frame_kind *kind_of(struct classifier *classifier, const str
     kind->library = catalog_is_library_frame(classifier->catalog, frame);
     g_hash_table_insert(classifier->by_frame, (gpointer)key, kind);
     return kind;
+}
+
+static const struct frame_kind *kind_of(struct classifier *classifier, const struct frame *frame)
+{
+    gpointer *kind = frame_memo(classifier->kinds, frame);
+    return *kind = *kind ?: (gpointer)find_kind(classifier, frame);
 }
 
 static bool entry_applies(const struct frame_entry *entry, const struct stack *stack, unsigned at)

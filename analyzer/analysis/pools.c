@@ -24,7 +24,7 @@ struct grouper {
     GPtrArray *families;
     GString *stem;
     GString *key;
-    const struct thread *last; /* virtual threads come in long runs of one family */
+    const struct thread *last; /* threads come in long runs of one family */
     struct family *last_family;
 };
 
@@ -116,10 +116,11 @@ static struct family *find_family(struct grouper *grouper, const struct member *
 
 static bool are_siblings(const struct thread *one, const struct thread *other)
 {
-    if (!one->is_virtual || !other->is_virtual || one->group != other->group)
+    if (one->is_virtual != other->is_virtual || one->unnamed != other->unnamed ||
+        one->group != other->group)
         return false;
-    if (!*one->name || !*other->name)
-        return one->name == other->name && one->task && one->task == other->task;
+    if (one->unnamed || !*one->name || !*other->name)
+        return one->is_virtual && one->name == other->name && one->task && one->task == other->task;
     size_t prefix = strlen(one->name);
     while (prefix > 0 && g_ascii_isdigit(one->name[prefix - 1]))
         prefix--;

@@ -90,7 +90,8 @@ const struct frame *names_frame(struct names *names, const char *function, const
 const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
                                        int line, const char *module)
 {
-    struct frame wanted = {function, file, line, module, function};
+    struct frame wanted = {function, file,     line,
+                           module,   function, g_hash_table_size(names->frames)};
     struct frame *frame = g_hash_table_lookup(names->frames, &wanted);
     if (!frame) {
         frame = g_memdup2(&wanted, sizeof wanted);

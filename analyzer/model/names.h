@@ -20,7 +20,16 @@ struct frame {
     int line;
     const char *module;    /* the binary or library of a frame of machine code; otherwise NULL */
     const char *qualified; /* what the catalogue matches: the function, with its Python module */
+    unsigned number;       /* the frames of one struct names count from 0 */
 };
+
+/** Where @memos keeps something for @frame; NULL at first. Far cheaper than a hash table. */
+static inline gpointer *frame_memo(GPtrArray *memos, const struct frame *frame)
+{
+    if (frame->number >= memos->len)
+        g_ptr_array_set_size(memos, (int)frame->number + 1);
+    return &memos->pdata[frame->number];
+}
 
 enum stack_end {
     STACK_COMPLETE,

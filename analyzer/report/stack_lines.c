@@ -6,14 +6,14 @@
 
 struct stack_lines {
     const char *indent;
-    GHashTable *by_frame; /* where its line lies in text: the offset, then 16 bits of length */
+    GPtrArray *by_frame; /* where its line lies in text: the offset, then 16 bits of length */
     GString *text;
 };
 
 struct stack_lines *stack_lines_new(const char *indent)
 {
     struct stack_lines *lines = g_new(struct stack_lines, 1);
-    *lines = (struct stack_lines){indent, address_table_new(NULL), g_string_new(NULL)};
+    *lines = (struct stack_lines){indent, g_ptr_array_new(), g_string_new(NULL)};
     return lines;
 }
 
@@ -21,7 +21,7 @@ void stack_lines_free(struct stack_lines *lines)
 {
     if (!lines)
         return;
-    g_hash_table_unref(lines->by_frame);
+    g_ptr_array_unref(lines->by_frame);
     g_string_free(lines->text, TRUE);
     g_free(lines);
 }
@@ -41,12 +41,12 @@ static void append_line(GString *out, const char *indent, const struct frame *fr
 
 static void write_frame(struct stack_lines *lines, FILE *out, const struct frame *frame)
 {
-    uint64_t span = from_key(g_hash_table_lookup(lines->by_frame, frame));
+    uint64_t span = from_key(*frame_memo(lines->by_frame, frame));
     if (!span) {
         size_t start = lines->text->len;
         append_line(lines->text, lines->indent, frame);
         span = start << 16 | MIN(lines->text->len - start, UINT16_MAX);
-        g_hash_table_insert(lines->by_frame, (gpointer)frame, as_key(span));
+        *frame_memo(lines->by_frame, frame) = as_key(span);
     }
     fwrite_unlocked(lines->text->str + (span >> 16), 1, span & UINT16_MAX, out);
 }

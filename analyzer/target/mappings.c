@@ -43,8 +43,12 @@ static char *next_column(char *at)
 
 GArray *mappings_read(int proc_fd)
 {
+    char buffer[PAGE_BYTES];
     GArray *mappings = mappings_new();
     g_autoptr(FILE) maps = procfs_open(proc_fd, "maps");
+    // A JVM has two lines for each thread, and stdio would read them a kilobyte at a time.
+    if (maps)
+        setvbuf(maps, buffer, _IOFBF, sizeof buffer);
     g_autofree char *line = NULL;
     size_t capacity = 0;
     while (maps && getline(&line, &capacity, maps) > 0) {

@@ -12,7 +12,8 @@ struct target {
     int proc_fd;    /* /proc/TID of that thread */
     int tasks_fd; /* /proc/PID/task, which stays bound to this process whoever has its pid later */
     char *denied;
-    GHashTable *host_tids; /* NULL for a live target in our own pid namespace */
+    GArray *first_mappings; /* for target_find_mapping(); or NULL */
+    GHashTable *host_tids;  /* NULL for a live target in our own pid namespace */
     GHashTable *listed_tids;
 };
 

@@ -29,6 +29,7 @@ void target_free(struct target *target)
     core_free(target->core);
     g_clear_pointer(&target->host_tids, g_hash_table_unref);
     g_clear_pointer(&target->listed_tids, g_hash_table_unref);
+    g_clear_pointer(&target->first_mappings, g_array_unref);
     g_free(target->denied);
     g_free(target);
 }
@@ -92,8 +93,8 @@ GArray *target_mappings(struct target *target)
 
 remote_addr target_find_mapping(struct target *target, const char *glob)
 {
-    g_autoptr(GArray) mappings = target_mappings(target);
-    const struct mapping *mapping = mappings_find(mappings, glob);
+    target->first_mappings = target->first_mappings ?: target_mappings(target);
+    const struct mapping *mapping = mappings_find(target->first_mappings, glob);
     return mapping ? mapping->start : 0;
 }
 

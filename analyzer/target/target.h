@@ -44,7 +44,7 @@ bool target_read(struct target *target, remote_addr address, void *buffer, size_
 /** Reads up to the first page that cannot be read, and returns how many bytes that gave. */
 size_t target_read_prefix(struct target *target, remote_addr address, void *buffer, size_t length);
 
-/** Where the first file whose base name matches @glob is mapped, or 0. */
+/** Where the first file whose base name matches @glob was mapped at the first call, or 0. */
 remote_addr target_find_mapping(struct target *target, const char *glob);
 
 /** The path of its executable, not sanitised; NULL if unknown. The caller frees it. */

@@ -31,9 +31,11 @@ oop thread_object(const struct reading *reading, struct java_thread *thread)
         return thread->object;
     if (!thread->platform)
         return containers_find_again(reading->containers, thread);
-    struct vm_field field = thread->thread->is_virtual ? vm->mounted_object : vm->thread_object;
+    const struct vm_thread *platform = thread->platform;
     oop object =
-        heap_load_vm_field(reading->heap, thread->platform->address + field.at, vm->handles);
+        thread->thread->is_virtual
+            ? heap_load_vm_field(reading->heap, platform->address + vm->mounted_object.at, true)
+            : heap_load_root(reading->heap, platform->object_slot, WORD_BYTES);
     if (reading_find_object(reading, object) != thread)
         return 0;
     thread->epoch = reading->heap->epoch;

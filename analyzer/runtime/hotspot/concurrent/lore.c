@@ -49,6 +49,7 @@ struct lore {
     struct pattern_index *resource_waits;
     struct pattern_index *marks;
     GHashTable *functions; /* struct function_roles, by interned name */
+    GPtrArray *by_frame;   /* the same; see frame_memo() */
 };
 
 #define INDEXES(lore)                                                                              \
@@ -88,6 +89,7 @@ struct lore *lore_new(const struct catalog *catalog, const struct vm *vm, struct
     for (size_t i = 0; i < G_N_ELEMENTS(indexes); i++)
         *indexes[i] = pattern_index_new();
     lore->functions = address_table_new(function_roles_free);
+    lore->by_frame = g_ptr_array_new();
     FOR_EACH (const struct executor_entry, entry, catalog->executors) {
         pattern_index_add(lore->executors, entry->classes, entry);
         pattern_index_add(lore->workers, entry->worker.classes, entry);
@@ -122,6 +124,7 @@ void lore_free(struct lore *lore)
     for (size_t i = 0; i < G_N_ELEMENTS(indexes); i++)
         pattern_index_free(*indexes[i]);
     g_hash_table_unref(lore->functions);
+    g_ptr_array_unref(lore->by_frame);
     g_free(lore);
 }
 
@@ -301,7 +304,9 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
     bool on_top = true;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
-        const struct function_roles *roles = roles_of_function(lore, frame->function);
+        gpointer *known = frame_memo(lore->by_frame, frame);
+        *known = *known ?: (gpointer)roles_of_function(lore, frame->function);
+        const struct function_roles *roles = *known;
         if (roles->entries)
             add_tags(shape, roles->entries, stack, at, on_top);
         if (!roles->is_library && !shape->own)

@@ -50,10 +50,8 @@ const struct stack *threads_stack(struct reading *reading, const struct activati
     return names_stack(reading->vm->names, out, depth, end);
 }
 
-static struct identity identify(struct heap *heap, const struct vm_thread *thread)
+static struct identity identify(struct heap *heap, const struct vm_thread *thread, oop object)
 {
-    const struct vm *vm = heap->vm;
-    oop object = heap_load_vm_field(heap, thread->address + vm->thread_object.at, vm->handles);
     if (!heap_is(heap, object, IS_THREAD))
         return (struct identity){0};
     oop holder = thread_holder(heap, object);
@@ -72,8 +70,18 @@ static struct identity identify(struct heap *heap, const struct vm_thread *threa
 static void identify_all(void *context, G_GNUC_UNUSED unsigned attempt)
 {
     struct unit *unit = context;
+    struct heap *heap = unit->reading->heap;
+    oop objects[UNIT_THREADS];
+    oop names[UNIT_THREADS];
+    heap_prefetch(heap, &unit->threads->object_slot, unit->count, sizeof *unit->threads);
     for (unsigned i = 0; i < unit->count; i++)
-        unit->identities[i] = identify(unit->reading->heap, &unit->threads[i]);
+        objects[i] = heap_load_root(heap, unit->threads[i].object_slot, WORD_BYTES);
+    heap_prefetch(heap, objects, unit->count, sizeof(oop));
+    for (unsigned i = 0; i < unit->count; i++)
+        names[i] = heap_ref(heap, objects[i], "name");
+    heap_prefetch(heap, names, unit->count, sizeof(oop));
+    for (unsigned i = 0; i < unit->count; i++)
+        unit->identities[i] = identify(heap, &unit->threads[i], objects[i]);
 }
 
 static const struct activation *frame_at(const struct reading *reading, unsigned position)

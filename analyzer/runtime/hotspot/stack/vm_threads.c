@@ -54,8 +54,8 @@ static void measure_spans(struct reader *reader)
     cover(&reader->position, vm->anchor.at + vm->anchor_fp.at);
     cover(&reader->position, vm->thread_state.at);
     reader->header = reader->position;
-    const struct vm_field others[] = {vm->os_thread, vm->stack_base, vm->stack_size,
-                                      vm->pending_monitor, vm->waiting_monitor};
+    const struct vm_field others[] = {vm->os_thread,       vm->stack_base,      vm->stack_size,
+                                      vm->pending_monitor, vm->waiting_monitor, vm->thread_object};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         cover(&reader->header, others[i].at);
 }
@@ -143,6 +143,8 @@ static void read_headers(struct reader *reader, struct vm_thread *const *threads
             continue;
         parse_position(vm, bytes, span, thread);
         thread->os_thread = member(bytes, span, 0, vm->os_thread);
+        thread->object_slot = vm->handles ? member(bytes, span, 0, vm->thread_object)
+                                          : thread->address + vm->thread_object.at;
         thread->stack_base = member(bytes, span, 0, vm->stack_base);
         thread->stack_size = member(bytes, span, 0, vm->stack_size);
         thread->has_monitor = member(bytes, span, 0, vm->pending_monitor) ||

@@ -6,6 +6,7 @@
 struct vm_thread {
     remote_addr address; /* of its JavaThread */
     remote_addr os_thread;
+    remote_addr object_slot; /* where the JVM refers to its Thread object */
     remote_addr stack_base;
     uint64_t stack_size;
     struct anchor anchor;
