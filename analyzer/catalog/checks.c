@@ -13,7 +13,7 @@ struct draft {
     struct rule_case body;
 };
 
-static bool read_bound(struct document *document, yaml_node_t *node, const struct key *key,
+static bool read_bound(struct document *document, const struct node *node, const struct key *key,
                        void *slot)
 {
     struct clause *clause = slot;
@@ -23,15 +23,16 @@ static bool read_bound(struct document *document, yaml_node_t *node, const struc
     if (unit == UNIT_TEXT || unit == UNIT_FLAG)
         return document_fail(document, node, "%s is a %s, so compare it with \"is\"", clause->name,
                              unit_names[unit]);
-    if (unit == UNIT_SECONDS && node->type == YAML_SCALAR_NODE &&
-        text_parse_duration((const char *)node->data.scalar.value, &ns)) {
+    if (unit == UNIT_SECONDS && node->kind == NODE_SCALAR &&
+        text_parse_duration(node_text(node), &ns)) {
         *bound = (double)ns / 1e9;
         return true;
     }
     return read_number(document, node, key, bound);
 }
 
-static bool read_is(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+static bool read_is(struct document *document, const struct node *node, const struct key *key,
+                    void *slot)
 {
     struct clause *clause = slot;
     bool flag = false;
@@ -46,7 +47,7 @@ static bool read_is(struct document *document, yaml_node_t *node, const struct k
     return true;
 }
 
-static bool read_clause(struct document *document, yaml_node_t *name, yaml_node_t *test,
+static bool read_clause(struct document *document, const struct node *name, const struct node *test,
                         enum scope scope, struct clause *clause)
 {
     static const struct key keys[] = {
@@ -60,8 +61,8 @@ static bool read_clause(struct document *document, yaml_node_t *name, yaml_node_
         !reference_parse(document, name, clause->name, scope, &clause->reference))
         return false;
     const struct key bare = {.name = clause->name};
-    if (test->type == YAML_MAPPING_NODE ? !document_read(document, test, keys, clause)
-                                        : !read_is(document, test, &bare, clause))
+    if (test->kind == NODE_MAPPING ? !document_read(document, test, keys, clause)
+                                   : !read_is(document, test, &bare, clause))
         return false;
     if (!clause->is && isinf(clause->min) && isinf(clause->max))
         return document_fail(document, test, "%s needs min, max or is", clause->name);
@@ -69,7 +70,7 @@ static bool read_clause(struct document *document, yaml_node_t *name, yaml_node_
            document_fail(document, test, "%s has its min above its max", clause->name);
 }
 
-static bool read_when(struct document *document, yaml_node_t *node,
+static bool read_when(struct document *document, const struct node *node,
                       const struct key *key G_GNUC_UNUSED, void *slot)
 {
     struct draft *draft = slot;
@@ -88,13 +89,14 @@ static bool read_when(struct document *document, yaml_node_t *node,
     return pairs != NULL;
 }
 
-static GArray *template_of(struct document *document, yaml_node_t *node, const struct draft *draft)
+static GArray *template_of(struct document *document, const struct node *node,
+                           const struct draft *draft)
 {
     const char *text = document_text(document, node);
     return text ? template_parse(document, node, text, draft->rule.scope) : NULL;
 }
 
-static bool read_template(struct document *document, yaml_node_t *node, const struct key *key,
+static bool read_template(struct document *document, const struct node *node, const struct key *key,
                           void *slot)
 {
     const struct draft *draft = (void *)((char *)slot - key->offset);
@@ -102,7 +104,7 @@ static bool read_template(struct document *document, yaml_node_t *node, const st
     return *(GArray **)slot != NULL;
 }
 
-static bool read_evidence(struct document *document, yaml_node_t *node,
+static bool read_evidence(struct document *document, const struct node *node,
                           const struct key *key G_GNUC_UNUSED, void *slot)
 {
     struct draft *draft = slot;
@@ -120,7 +122,7 @@ static bool read_evidence(struct document *document, yaml_node_t *node,
     return items != NULL;
 }
 
-static bool read_scope(struct document *document, yaml_node_t *node,
+static bool read_scope(struct document *document, const struct node *node,
                        const struct key *key G_GNUC_UNUSED, void *slot)
 {
     const char *text = document_text(document, node);
@@ -130,7 +132,7 @@ static bool read_scope(struct document *document, yaml_node_t *node,
            (text && document_fail_unknown(document, node, "scope", text, scope_names));
 }
 
-static bool read_merge(struct document *document, yaml_node_t *node,
+static bool read_merge(struct document *document, const struct node *node,
                        const struct key *key G_GNUC_UNUSED, void *slot)
 {
     struct rule *rule = slot;
@@ -171,7 +173,7 @@ static const struct key rule_keys[] = {
     {0},
 };
 
-static bool add_case(struct document *document, const yaml_node_t *node, struct rule *rule,
+static bool add_case(struct document *document, const struct node *node, struct rule *rule,
                      const struct rule_case *body)
 {
     const char *missing = !body->when       ? "when"
@@ -187,16 +189,16 @@ static bool add_case(struct document *document, const yaml_node_t *node, struct 
     return true;
 }
 
-static bool read_cases(struct document *document, yaml_node_t *node, struct draft *draft)
+static bool read_cases(struct document *document, const struct node *node, struct draft *draft)
 {
-    yaml_node_t *cases = document_member(document, node, "cases");
+    const struct node *cases = document_member(node, "cases");
     draft->rule.cases = arena_list(document->book->arena);
     if (!cases)
         return add_case(document, node, &draft->rule, &draft->body);
     g_autoptr(GPtrArray) items = document_items(document, cases);
     if (!items)
         return false;
-    FOR_EACH (yaml_node_t, item, items) {
+    FOR_EACH (const struct node, item, items) {
         struct draft each = *draft;
         if (!document_read(document, item, case_keys, &each) ||
             !add_case(document, item, &draft->rule, &each.body))
@@ -240,17 +242,17 @@ static void amend(struct rule *rule, const struct rule_case *change)
     }
 }
 
-static bool read_rule(struct document *document, yaml_node_t *node)
+static bool read_rule(struct document *document, const struct node *node)
 {
     struct rulebook *book = document->book;
-    const yaml_node_t *id_node = document_member(document, node, "id");
+    const struct node *id_node = document_member(node, "id");
     const char *id = id_node ? document_text(document, id_node) : "";
     if (!id)
         return false;
     struct rule *rule = (struct rule *)rulebook_find(book, id);
-    bool has_scope = document_member(document, node, "scope");
-    bool amends = rule && !document_member(document, node, "cases") &&
-                  !(has_scope && document_member(document, node, "message"));
+    bool has_scope = document_member(node, "scope");
+    bool amends =
+        rule && !document_member(node, "cases") && !(has_scope && document_member(node, "message"));
     struct draft draft = {.body.for_ns = amends ? -1 : 0, .body.confirm_ns = amends ? -1 : 0};
     if (rule && (amends || !has_scope))
         draft.rule = *rule;
@@ -278,10 +280,10 @@ static bool read_rule(struct document *document, yaml_node_t *node)
            document_fail(document, node, "more than %d rules", MAX_RULES);
 }
 
-static bool for_each_item(struct document *document, const yaml_node_t *parent, const char *name,
-                          bool (*visit)(struct document *document, yaml_node_t *item))
+static bool for_each_item(struct document *document, const struct node *parent, const char *name,
+                          bool (*visit)(struct document *document, const struct node *item))
 {
-    yaml_node_t *node = document_member(document, parent, name);
+    const struct node *node = document_member(parent, name);
     g_autoptr(GPtrArray) items = node ? document_items(document, node) : g_ptr_array_new();
     for (guint i = 0; items && i < items->len; i++)
         if (!visit(document, items->pdata[i]))
@@ -289,7 +291,7 @@ static bool for_each_item(struct document *document, const yaml_node_t *parent, 
     return items != NULL;
 }
 
-bool checks_read_rules(struct document *document, yaml_node_t *root)
+bool checks_read_rules(struct document *document, const struct node *root)
 {
     return for_each_item(document, root, "rules", read_rule);
 }
@@ -303,29 +305,29 @@ bool checks_ignore(struct rulebook *book, const char *text, GError **error)
     return rulebook_require(book, ignore.rule, error);
 }
 
-static bool read_ignore(struct document *document, yaml_node_t *node)
+static bool read_ignore(struct document *document, const struct node *node)
 {
     g_autoptr(GError) error = NULL;
-    if (node->type == YAML_MAPPING_NODE)
+    if (node->kind == NODE_MAPPING)
         return document_fail(document, node, "write RULE or RULE:GLOB, without a space");
     const char *text = document_text(document, node);
     return text && (checks_ignore(document->book, text, &error) ||
                     document_fail(document, node, "%s", error->message));
 }
 
-static bool check_rule_name(struct document *document, yaml_node_t *node)
+static bool check_rule_name(struct document *document, const struct node *node)
 {
     g_autoptr(GError) error = NULL;
     return rulebook_require(document->book, document_text(document, node), &error) ||
            document_fail(document, node, "%s", error->message);
 }
 
-static bool check_unless(struct document *document, yaml_node_t *rule)
+static bool check_unless(struct document *document, const struct node *rule)
 {
     return for_each_item(document, rule, "unless", check_rule_name);
 }
 
-bool checks_read_links(struct document *document, yaml_node_t *root)
+bool checks_read_links(struct document *document, const struct node *root)
 {
     return for_each_item(document, root, "rules", check_unless) &&
            for_each_item(document, root, "ignore", read_ignore);

@@ -14,16 +14,16 @@ static bool fail_at(struct document *document, size_t line, const char *problem)
     return fail(document->error, ERROR_RULES, "%s:%zu: %s", document->path, line + 1, safe);
 }
 
-bool document_fail(struct document *document, const yaml_node_t *node, const char *format, ...)
+bool document_fail(struct document *document, const struct node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *problem = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return fail_at(document, node->start_mark.line, problem);
+    return fail_at(document, node->line, problem);
 }
 
-bool document_fail_unknown(struct document *document, const yaml_node_t *node, const char *what,
+bool document_fail_unknown(struct document *document, const struct node *node, const char *what,
                            const char *word, const char *const *names)
 {
     return document_fail(document, node, "unknown %s \"%s\"; the nearest is \"%s\"", what, word,
@@ -73,27 +73,33 @@ static bool check_shape(struct document *document, const char *text, size_t leng
 
 bool document_parse(struct document *document, const char *text, size_t length)
 {
-    if (!document->built_in && !check_shape(document, text, length))
+    if (!check_shape(document, text, length))
         return false;
     g_auto(yaml_parser_t) parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const yaml_char_t *)text, length);
-    return yaml_parser_load(&parser, &document->yaml) || fail_syntax(document, &parser, text);
+    yaml_document_t yaml;
+    if (!yaml_parser_load(&parser, &yaml))
+        return fail_syntax(document, &parser, text);
+    document->tree = tree_from_yaml(&yaml);
+    document->root = g_bytes_get_data(document->tree, NULL);
+    yaml_document_delete(&yaml);
+    return true;
 }
 
-const char *document_text(struct document *document, const yaml_node_t *node)
+const char *document_text(struct document *document, const struct node *node)
 {
-    if (node->type == YAML_SCALAR_NODE && node->data.scalar.length > 0)
-        return (const char *)node->data.scalar.value;
+    if (node->kind == NODE_SCALAR && node->length > 0)
+        return node_text(node);
     document_fail(document, node,
-                  node->type == YAML_MAPPING_NODE
+                  node->kind == NODE_MAPPING
                       ? "expected a text; quote one that starts with { or holds a colon"
                       : "expected one value");
     return NULL;
 }
 
 /* Aliases let a small file stand for a huge tree. */
-static GPtrArray *within_limit(struct document *document, const yaml_node_t *node, GPtrArray *nodes)
+static GPtrArray *within_limit(struct document *document, const struct node *node, GPtrArray *nodes)
 {
     document->visits += nodes->len;
     if (document->visits <= MAX_YAML_NODES)
@@ -103,28 +109,27 @@ static GPtrArray *within_limit(struct document *document, const yaml_node_t *nod
     return NULL;
 }
 
-GPtrArray *document_items(struct document *document, yaml_node_t *node)
+GPtrArray *document_items(struct document *document, const struct node *node)
 {
     GPtrArray *items = g_ptr_array_new();
-    if (node->type == YAML_SEQUENCE_NODE)
-        for (int *at = node->data.sequence.items.start; at < node->data.sequence.items.top; at++)
-            g_ptr_array_add(items, yaml_document_get_node(&document->yaml, *at));
-    else if (node->type == YAML_MAPPING_NODE || node->data.scalar.length > 0)
-        g_ptr_array_add(items, node);
+    if (node->kind == NODE_LIST)
+        for (uint32_t i = 0; i < node->length; i++)
+            g_ptr_array_add(items, (gpointer)node_child(node, i));
+    else if (node->kind == NODE_MAPPING || node->length > 0)
+        g_ptr_array_add(items, (gpointer)node);
     return within_limit(document, node, items);
 }
 
-GPtrArray *document_pairs(struct document *document, yaml_node_t *node)
+GPtrArray *document_pairs(struct document *document, const struct node *node)
 {
-    if (node->type != YAML_MAPPING_NODE) {
+    if (node->kind != NODE_MAPPING) {
         document_fail(document, node, "expected keys and values, as in {min: 1}");
         return NULL;
     }
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        yaml_node_t *key = yaml_document_get_node(&document->yaml, pair->key);
+    for (uint32_t i = 0; i < node->length; i += 2) {
+        const struct node *key = node_child(node, i);
         const char *name = document_text(document, key);
         if (!name)
             return NULL;
@@ -132,32 +137,31 @@ GPtrArray *document_pairs(struct document *document, yaml_node_t *node)
             document_fail(document, key, "\"%s\" is given twice", name);
             return NULL;
         }
-        g_ptr_array_add(pairs, key);
-        g_ptr_array_add(pairs, yaml_document_get_node(&document->yaml, pair->value));
+        g_ptr_array_add(pairs, (gpointer)key);
+        g_ptr_array_add(pairs, (gpointer)node_child(node, i + 1));
     }
     return within_limit(document, node, g_steal_pointer(&pairs));
 }
 
-yaml_node_t *document_member(struct document *document, const yaml_node_t *node, const char *name)
+const struct node *document_member(const struct node *node, const char *name)
 {
-    if (node->type != YAML_MAPPING_NODE)
+    if (node->kind != NODE_MAPPING)
         return NULL;
-    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        const yaml_node_t *key = yaml_document_get_node(&document->yaml, pair->key);
-        if (key->type == YAML_SCALAR_NODE && strcmp((char *)key->data.scalar.value, name) == 0)
-            return yaml_document_get_node(&document->yaml, pair->value);
+    for (uint32_t i = 0; i < node->length; i += 2) {
+        const struct node *key = node_child(node, i);
+        if (key->kind == NODE_SCALAR && strcmp(node_text(key), name) == 0)
+            return node_child(node, i + 1);
     }
     return NULL;
 }
 
-static bool check_key(struct document *document, const yaml_node_t *node, const struct key *keys)
+static bool check_key(struct document *document, const struct node *node, const struct key *keys)
 {
     const char *name = document_text(document, node);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct key *key = keys; key->name; key++)
         if (strcmp(key->name, name) == 0)
             return true;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct key *key = keys; key->name; key++)
         g_ptr_array_add(names, (gpointer)key->name);
     g_ptr_array_add(names, NULL);
@@ -165,7 +169,8 @@ static bool check_key(struct document *document, const yaml_node_t *node, const 
 }
 
 /* Reads in the table's order, so that a reader may rely on the keys above its own. */
-bool document_read(struct document *document, yaml_node_t *node, const struct key *keys, void *into)
+bool document_read(struct document *document, const struct node *node, const struct key *keys,
+                   void *into)
 {
     g_autoptr(GPtrArray) pairs = document_pairs(document, node);
     if (!pairs)
@@ -174,7 +179,7 @@ bool document_read(struct document *document, yaml_node_t *node, const struct ke
         if (!check_key(document, pairs->pdata[i], keys))
             return false;
     for (const struct key *key = keys; key->name; key++) {
-        yaml_node_t *value = document_member(document, node, key->name);
+        const struct node *value = document_member(node, key->name);
         if (!value && key->required)
             return document_fail(document, node, "\"%s\" is missing", key->name);
         if (value && key->read && !key->read(document, value, key, (char *)into + key->offset))
@@ -183,8 +188,8 @@ bool document_read(struct document *document, yaml_node_t *node, const struct ke
     return true;
 }
 
-bool read_text(struct document *document, yaml_node_t *node, const struct key *key G_GNUC_UNUSED,
-               void *slot)
+bool read_text(struct document *document, const struct node *node,
+               const struct key *key G_GNUC_UNUSED, void *slot)
 {
     const char *text = document_text(document, node);
     if (text)
@@ -192,20 +197,22 @@ bool read_text(struct document *document, yaml_node_t *node, const struct key *k
     return text != NULL;
 }
 
-bool read_texts(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_texts(struct document *document, const struct node *node, const struct key *key,
+                void *slot)
 {
     g_autoptr(GPtrArray) items = document_items(document, node);
     if (!items)
         return false;
     char **texts = arena_alloc(document->book->arena, (items->len + 1) * sizeof *texts);
     *(char ***)slot = texts;
-    FOR_EACH (yaml_node_t, item, items)
+    FOR_EACH (const struct node, item, items)
         if (!read_text(document, item, key, texts++))
             return false;
     return true;
 }
 
-bool read_number(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_number(struct document *document, const struct node *node, const struct key *key,
+                 void *slot)
 {
     const char *text = document_text(document, node);
     char *end = NULL;
@@ -216,7 +223,8 @@ bool read_number(struct document *document, yaml_node_t *node, const struct key 
            document_fail(document, node, "%s needs a number, not \"%s\"", key->name, text);
 }
 
-bool read_flag(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_flag(struct document *document, const struct node *node, const struct key *key,
+               void *slot)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "False", "True", NULL};
     const char *text = document_text(document, node);
@@ -227,7 +235,8 @@ bool read_flag(struct document *document, yaml_node_t *node, const struct key *k
             document_fail(document, node, "%s needs true or false, not \"%s\"", key->name, text));
 }
 
-bool read_tristate(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_tristate(struct document *document, const struct node *node, const struct key *key,
+                   void *slot)
 {
     bool flag = false;
     bool valid = read_flag(document, node, key, &flag);
@@ -235,7 +244,8 @@ bool read_tristate(struct document *document, yaml_node_t *node, const struct ke
     return valid;
 }
 
-bool read_duration(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_duration(struct document *document, const struct node *node, const struct key *key,
+                   void *slot)
 {
     const char *text = document_text(document, node);
     return text &&
@@ -244,7 +254,8 @@ bool read_duration(struct document *document, yaml_node_t *node, const struct ke
                           key->name, text));
 }
 
-bool read_choice(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_choice(struct document *document, const struct node *node, const struct key *key,
+                 void *slot)
 {
     const char *const *names = (const char *const *)key->detail + 1;
     const char *text = document_text(document, node);
@@ -253,7 +264,8 @@ bool read_choice(struct document *document, yaml_node_t *node, const struct key 
     return index >= 0 || (text && document_fail_unknown(document, node, key->name, text, names));
 }
 
-bool read_nested(struct document *document, yaml_node_t *node, const struct key *key, void *slot)
+bool read_nested(struct document *document, const struct node *node, const struct key *key,
+                 void *slot)
 {
     return document_read(document, node, key->detail, slot);
 }

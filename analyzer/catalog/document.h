@@ -1,14 +1,14 @@
 /* One YAML file, read into structs by tables of keys. Every error carries its file and line. */
 #pragma once
 
-#include <yaml.h>
-
+#include "catalog/tree.h"
 #include "model/rule.h"
 
 struct document {
     const char *path;
     bool built_in;
-    yaml_document_t yaml;
+    const struct node *root;
+    GBytes *tree; /* that holds the nodes, unless they are built in */
     unsigned visits;
     struct rulebook *book;
     GError **error;
@@ -17,7 +17,7 @@ struct document {
 struct key;
 
 /** Reads @node into @slot, the member that @key names. */
-typedef bool key_reader(struct document *document, yaml_node_t *node, const struct key *key,
+typedef bool key_reader(struct document *document, const struct node *node, const struct key *key,
                         void *slot);
 
 /** Tables of keys end with a NULL name. */
@@ -29,25 +29,25 @@ struct key {
     bool required;
 };
 
-/** The caller ends @document->yaml after a success. */
+/** Sets the root and the tree, which the caller ends. */
 bool document_parse(struct document *document, const char *text, size_t length);
 
-bool document_fail(struct document *document, const yaml_node_t *node, const char *format, ...)
+bool document_fail(struct document *document, const struct node *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /** Fails with "unknown @what", and the nearest of the NULL-terminated @names. */
-bool document_fail_unknown(struct document *document, const yaml_node_t *node, const char *what,
+bool document_fail_unknown(struct document *document, const struct node *node, const char *what,
                            const char *word, const char *const *names);
 
 /** The text of a scalar; NULL, with the error set, for anything else. */
-const char *document_text(struct document *document, const yaml_node_t *node);
+const char *document_text(struct document *document, const struct node *node);
 /** The items of a list, or a lone item as a list of one. NULL past the limit on nodes. */
-GPtrArray *document_items(struct document *document, yaml_node_t *node);
+GPtrArray *document_items(struct document *document, const struct node *node);
 /** A mapping's keys and values in turn. NULL if it is none, or repeats a key. */
-GPtrArray *document_pairs(struct document *document, yaml_node_t *node);
+GPtrArray *document_pairs(struct document *document, const struct node *node);
 /** The value of @name in @node if that is a mapping which has it. */
-yaml_node_t *document_member(struct document *document, const yaml_node_t *node, const char *name);
+const struct node *document_member(const struct node *node, const char *name);
 
-bool document_read(struct document *document, yaml_node_t *node, const struct key *keys,
+bool document_read(struct document *document, const struct node *node, const struct key *keys,
                    void *into);
 
 key_reader read_text;     /* char * */

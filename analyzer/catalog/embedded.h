@@ -1,9 +1,11 @@
 /* The files of rules/, built into the binary. */
 #pragma once
 
+#include "catalog/tree.h"
+
 struct embedded_file {
     const char *path;
-    const char *text;
+    const struct node *root;
 };
 
 /** Ends with a NULL path. */

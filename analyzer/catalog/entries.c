@@ -7,7 +7,7 @@ struct section {
     size_t entry_size;
 };
 
-static bool read_path(struct document *document, yaml_node_t *node,
+static bool read_path(struct document *document, const struct node *node,
                       const struct key *key G_GNUC_UNUSED, void *slot)
 {
     g_autoptr(GError) error = NULL;
@@ -19,7 +19,7 @@ static bool read_path(struct document *document, yaml_node_t *node,
     return !error || document_fail(document, node, "%s", error->message);
 }
 
-static bool read_tag(struct document *document, yaml_node_t *node, const struct key *key,
+static bool read_tag(struct document *document, const struct node *node, const struct key *key,
                      void *slot)
 {
     struct catalog *catalog = document->book->catalog;
@@ -207,7 +207,7 @@ static const struct key setting_keys[] = {
 };
 #undef ENTRY
 
-static bool read_entries(struct document *document, yaml_node_t *node, const struct key *key,
+static bool read_entries(struct document *document, const struct node *node, const struct key *key,
                          void *slot)
 {
     const struct section *section = key->detail;
@@ -217,7 +217,7 @@ static bool read_entries(struct document *document, yaml_node_t *node, const str
         return false;
     // Of thread entries the first that matches counts, so a user's go in front.
     bool in_front = section->keys == thread_keys && !document->built_in;
-    FOR_EACH (yaml_node_t, item, items) {
+    FOR_EACH (const struct node, item, items) {
         void *entry = g_malloc0(section->entry_size);
         g_ptr_array_insert(list, in_front ? (gint)item_at : -1, entry);
         if (!document_read(document, item, section->keys, entry))
@@ -226,7 +226,7 @@ static bool read_entries(struct document *document, yaml_node_t *node, const str
     return true;
 }
 
-static bool read_patterns(struct document *document, yaml_node_t *node, const struct key *key,
+static bool read_patterns(struct document *document, const struct node *node, const struct key *key,
                           void *slot)
 {
     char **patterns = NULL;
@@ -237,8 +237,8 @@ static bool read_patterns(struct document *document, yaml_node_t *node, const st
     return true;
 }
 
-static bool read_libraries(struct document *document, yaml_node_t *node, const struct key *key,
-                           void *slot)
+static bool read_libraries(struct document *document, const struct node *node,
+                           const struct key *key, void *slot)
 {
     char **prefixes = NULL;
     if (!read_texts(document, node, key, &prefixes))
@@ -279,7 +279,7 @@ static const struct key file_keys[] = {
 };
 #undef ENTRY
 
-bool entries_read(struct document *document, yaml_node_t *root)
+bool entries_read(struct document *document, const struct node *root)
 {
     return document_read(document, root, file_keys, document->book->catalog);
 }

@@ -4,4 +4,4 @@
 #include "catalog/document.h"
 
 /** Checks the top-level keys, and adds the catalogue's entries. Rules are left for later. */
-bool entries_read(struct document *document, yaml_node_t *root);
+bool entries_read(struct document *document, const struct node *root);

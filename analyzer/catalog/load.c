@@ -28,24 +28,25 @@ void rulebook_free(struct rulebook *book)
 static void document_free(void *pointer)
 {
     struct document *document = pointer;
-    yaml_document_delete(&document->yaml);
+    g_bytes_unref(document->tree);
     g_free(document);
 }
 
-static bool add_text(struct loader *loader, const char *path, const char *text, size_t length,
-                     bool built_in)
+static struct document *add_document(struct loader *loader, const char *path)
 {
-    g_autofree struct document *document = g_new(struct document, 1);
+    struct document *document = g_new(struct document, 1);
     *document = (struct document){.path = arena_string(loader->book->arena, path),
-                                  .built_in = built_in,
                                   .book = loader->book,
                                   .error = loader->error};
-    if (!document_parse(document, text, length))
-        return false;
-    loader->book->digest =
-        hash_mix(loader->book->digest, crc32(0, (const Bytef *)text, (uInt)length));
-    g_ptr_array_add(loader->documents, g_steal_pointer(&document));
-    return true;
+    g_ptr_array_add(loader->documents, document);
+    return document;
+}
+
+static void add_built_in(struct loader *loader, const struct embedded_file *file)
+{
+    struct document *document = add_document(loader, file->path);
+    document->built_in = true;
+    document->root = file->root;
 }
 
 static bool add_file(struct loader *loader, const char *path)
@@ -62,7 +63,7 @@ static bool add_file(struct loader *loader, const char *path)
     if (length > MAX_RULE_FILE_BYTES)
         return fail(loader->error, ERROR_RULES, "%s: a rule file may have at most %d MB", path,
                     MAX_RULE_FILE_BYTES >> 20);
-    return add_text(loader, path, text, length, false);
+    return document_parse(add_document(loader, path), text, length);
 }
 
 static int by_name(const void *left, const void *right)
@@ -86,11 +87,11 @@ static bool add_path(struct loader *loader, const char *path)
     return files->len > 0 || fail(loader->error, ERROR_RULES, "%s holds no .yaml file", path);
 }
 
-static bool read_all(struct loader *loader, bool (*read)(struct document *, yaml_node_t *))
+static bool read_all(struct loader *loader, bool (*read)(struct document *, const struct node *))
 {
     FOR_EACH (struct document, document, loader->documents) {
-        yaml_node_t *root = yaml_document_get_root_node(&document->yaml);
-        bool empty = !root || (root->type == YAML_SCALAR_NODE && root->data.scalar.length == 0);
+        const struct node *root = document->root;
+        bool empty = root->kind == NODE_SCALAR && root->length == 0;
         if (!empty && !read(document, root))
             return false;
     }
@@ -110,9 +111,8 @@ struct rulebook *rulebook_load(const struct rulebook_request *request, GError **
     bool with_rules = !request->catalog_only || request->paths || request->ignores;
 
     for (const struct embedded_file *file = embedded_files; file->path; file++)
-        if ((with_rules || g_str_has_prefix(file->path, "rules/catalog/")) &&
-            !add_text(&loader, file->path, file->text, strlen(file->text), true))
-            return NULL;
+        if (with_rules || g_str_has_prefix(file->path, "rules/catalog/"))
+            add_built_in(&loader, file);
     for (char *const *path = request->paths; path && *path; path++)
         if (!add_path(&loader, *path))
             return NULL;

@@ -59,7 +59,7 @@ static GPtrArray *valid_names(const struct catalog *catalog, enum scope from)
     return names;
 }
 
-bool reference_parse(struct document *document, const yaml_node_t *node, const char *name,
+bool reference_parse(struct document *document, const struct node *node, const char *name,
                      enum scope scope, struct reference *reference)
 {
     const struct catalog *catalog = document->book->catalog;
@@ -77,7 +77,7 @@ bool reference_parse(struct document *document, const yaml_node_t *node, const c
 }
 
 /* "{{" stands for a brace. */
-GArray *template_parse(struct document *document, const yaml_node_t *node, const char *text,
+GArray *template_parse(struct document *document, const struct node *node, const char *text,
                        enum scope scope)
 {
     struct arena *arena = document->book->arena;

@@ -4,9 +4,9 @@
 #include "catalog/document.h"
 
 /** Resolves @name for a rule of @scope: "queued", "pool.busy", "tagged.io.ratio". */
-bool reference_parse(struct document *document, const yaml_node_t *node, const char *name,
+bool reference_parse(struct document *document, const struct node *node, const char *name,
                      enum scope scope, struct reference *reference);
 
 /** A GArray of struct template_part that the rulebook owns; NULL on failure. */
-GArray *template_parse(struct document *document, const yaml_node_t *node, const char *text,
+GArray *template_parse(struct document *document, const struct node *node, const char *text,
                        enum scope scope);
