@@ -189,7 +189,7 @@ static void set_backlog(const struct survey *survey, const struct pool *pool, oo
         executor->queued = 0;
     if (backlog->too_long && !has_idle && !heap_raced(survey->heap))
         survey->reading->snapshot->incomplete =
-            "a busy pool's queue changed or was moved faster than it could be counted";
+            "collections left no time to count the queue of a busy pool";
     if (backlog->own_rules && executor->growth == GROWTH_QUEUE_FIRST)
         executor->growth = GROWTH_UNKNOWN;
     const GArray *types = tally_ranked(backlog->types);

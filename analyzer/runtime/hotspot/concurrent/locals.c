@@ -121,7 +121,8 @@ static void add_value(struct collection *collection, struct local_value value, o
 {
     const struct klass *klass = heap_class(collection->survey->heap, value.object);
     // Tables mark their free slots with a plain Object.
-    if (!klass || !klass->super || collection->values->len >= MAX_THREAD_LOCAL_SLOTS)
+    if (!klass || !klass->super || (key && !value.key) ||
+        collection->values->len >= MAX_THREAD_LOCAL_SLOTS)
         return;
     value.local.type = klass->type;
     value.local.count = 1;

@@ -105,7 +105,10 @@ static enum walk_end walk_nodes(const struct queue *queue, uint64_t limit, task_
     oop node = path_object(heap, queue->object, entry->first);
     for (uint64_t seen = 0; node; seen++) {
         const struct klass *klass = heap_class(heap, node);
-        if (seen == limit || !klass)
+        // A node that is newer than the copy of its page was added since the walk began.
+        if (!klass)
+            return seen > 0 ? WALK_COMPLETE : WALK_OVERTAKEN;
+        if (seen == limit)
             return WALK_CUT;
         if (entry->node && klass != last)
             holds_task = patterns_match(entry->node, klass->type);
@@ -182,11 +185,12 @@ static bool count_task(void *context, G_GNUC_UNUSED oop task, G_GNUC_UNUSED bool
     return true;
 }
 
-static int64_t count_by_walking(const struct queue *queue, uint64_t effort)
+static int64_t count_by_walking(const struct queue *queue, uint64_t effort, bool *too_long)
 {
     for (unsigned i = 0; queue->entry && i < RESTARTS; i++) {
         int64_t count = 0;
         enum walk_end end = walk(queue, effort, count_task, &count);
+        *too_long |= end == WALK_CUT && effort > 0;
         if (end != WALK_OVERTAKEN)
             return end == WALK_COMPLETE ? count : UNKNOWN;
         memory_forget(queue->survey->heap->memory);
@@ -299,7 +303,7 @@ static void measure(const struct survey *survey, oop object, uint64_t effort,
     if (length == UNKNOWN && queue.entry)
         length = length_of(&queue);
     if (length == UNKNOWN)
-        length = count_by_walking(&queue, effort);
+        length = count_by_walking(&queue, effort, &backlog->too_long);
 
     struct census census = {.survey = survey, .types = backlog->types};
     census.owned = queue.entry && path_object(survey->heap, queue.object, queue.entry->owner);
@@ -310,8 +314,7 @@ static void measure(const struct survey *survey, oop object, uint64_t effort,
     int64_t due = length;
     if (length > 0 && queue.entry && queue.entry->due_ns)
         due = survey->now_ns < 0 ? UNKNOWN : count_due(&queue, (uint64_t)length, effort);
-    backlog->too_long |=
-        due == UNKNOWN && queue.entry && effort > 0 && (length == UNKNOWN || survey->now_ns >= 0);
+    backlog->too_long |= length > 0 && due == UNKNOWN && effort > 0 && survey->now_ns >= 0;
     add_count(&backlog->queued, due);
     add_count(&backlog->deferred, due == UNKNOWN ? UNKNOWN : length - due);
 }

@@ -24,6 +24,7 @@ struct recall {
     oop task;
     unsigned worker_epoch;
     unsigned task_epoch;
+    bool woken; /* the future that its stack waits for is done */
 };
 
 struct survey {

@@ -157,6 +157,25 @@ static struct awaited *await_monitor(struct waiting *waiting, struct java_thread
                          : await_event(waiting, monitor.object, WAIT_SIGNAL);
 }
 
+/* Otherwise a thread that is being served would seem to wait for a producer that nobody sees. */
+static bool is_woken(const struct waiting *waiting, struct java_thread *thread)
+{
+    struct heap *heap = waiting->heap;
+    const struct survey *survey = waiting->survey;
+    const struct frame *frame = thread_shape(survey, thread->thread)->future;
+    if (!frame || thread->pause != PAUSE_PARK)
+        return false;
+    oop object = thread_object(survey->reading, thread);
+    oop blocker = heap_ref(heap, object, "parkBlocker");
+    if (g_str_has_prefix(frame->function, "java.util.concurrent.FutureTask."))
+        return object &&
+               (!heap_is(heap, blocker, IS_FUTURE_TASK) || heap_int(heap, blocker, "state", 0));
+    if (g_str_has_prefix(frame->function, "java.util.concurrent.CompletableFuture."))
+        return object &&
+               (!heap_is(heap, blocker, IS_SIGNALLER) || !heap_ref(heap, blocker, "thread"));
+    return false;
+}
+
 static struct awaited *await_any(struct waiting *waiting, struct java_thread *thread)
 {
     const struct shape *shape = thread_shape(waiting->survey, thread->thread);
@@ -173,7 +192,10 @@ static struct awaited *await_any(struct waiting *waiting, struct java_thread *th
 
 static void add_waiter(struct waiting *waiting, struct java_thread *waiter)
 {
-    struct awaited *awaited = await_any(waiting, waiter);
+    struct recall *recall = survey_recall(waiting->survey, waiter->thread);
+    if (recall)
+        recall->woken = is_woken(waiting, waiter);
+    struct awaited *awaited = recall && recall->woken ? NULL : await_any(waiting, waiter);
     if (!awaited)
         return;
     struct thread *thread = waiter->thread;
@@ -316,6 +338,9 @@ bool waits_read(struct survey *survey)
     struct reading *reading = survey->reading;
     bool read = heap_read_unit(survey->heap, read_all_waits, &(struct waits_unit){survey, waiters});
     containers_limit_searches(reading->containers, MAX_THREAD_SEARCHES);
+    for (unsigned i = 0; read && i < reading->platform_count; i++)
+        if (survey->recalls[i].woken)
+            reading_thread(reading, i)->thread->state = THREAD_RUNNABLE;
     if (!read)
         clear_waits(reading->snapshot);
     else if (survey->waits_cut && reading->plan->diagnose)

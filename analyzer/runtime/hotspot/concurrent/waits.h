@@ -3,5 +3,8 @@
 
 #include "runtime/hotspot/concurrent/survey.h"
 
-/** Without a plan to diagnose, only locks are read. Returns whether the heap could be read. If not, the snapshot has no waits. */
+/**
+ * Without a plan to diagnose, only locks are read. Returns whether the heap could be read; if not,
+ * the snapshot has no waits.
+ */
 bool waits_read(struct survey *survey);
