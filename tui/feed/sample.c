@@ -44,8 +44,21 @@ static void derive_ahead(struct sample *sample)
     }
 }
 
+/* Each episode holds a whole diagnosis, and short-lived pools leave hundreds of these behind. */
+static struct verdict *without_ended_remarks(struct verdict *whole)
+{
+    struct verdict *verdict = verdict_new(whole->diagnosis);
+    FOR_EACH_VALUE (const struct episode, episode, whole->episodes)
+        if (!episode->ended || episode->finding->severity > SEVERITY_INFO)
+            verdict_add(verdict, *episode);
+    verdict_conclude(verdict, whole->error);
+    verdict_free(whole);
+    return verdict;
+}
+
 struct sample *sample_new(struct verdict *verdict, const GPtrArray *entries)
 {
+    verdict = without_ended_remarks(verdict);
     struct sample *sample = g_new(struct sample, 1);
     *sample =
         (struct sample){verdict, verdict->diagnosis, .bytes = estimate_bytes(verdict->diagnosis),
