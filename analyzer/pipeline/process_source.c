@@ -8,6 +8,7 @@
 #include "pipeline/stillness.h"
 #include "target/capacity.h"
 #include "target/core.h"
+#include "target/mappings.h"
 #include "target/tasks.h"
 
 enum {
@@ -59,6 +60,7 @@ static struct snapshot *read_live(struct process_source *process, const struct p
     for (unsigned reads = 1;; reads++) {
         stillness_begin(process->stillness);
         struct snapshot *snapshot = reader_sample(process->reader, plan, error);
+        target_release_mappings(process->target);
         if (!snapshot)
             return NULL;
         snapshot->time_ns = clock_now_ns();
@@ -113,6 +115,7 @@ struct source *process_source_new(struct target *target, enum source_kind kind,
 {
     static const struct source_ops ops = {.next = process_next, .free = process_free};
     struct process_source *process = g_new(struct process_source, 1);
+    target_hold_mappings(target);
     *process = (struct process_source){.source = {&ops, kind},
                                        .setup = setup,
                                        .target = target,

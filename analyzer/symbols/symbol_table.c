@@ -6,6 +6,7 @@
 #include "target/ranges.h"
 
 enum {
+    MAX_RESERVED_SYMBOLS = 1 << 20,
     MAX_UNSIZED_BYTES = 256, /* how far a function of hand-written assembly is taken to reach */
 };
 
@@ -84,7 +85,12 @@ static const char *symbol_at(const struct symbol_list *list, size_t index, Elf64
 
 static void index_functions(struct symbol_table *table)
 {
-    table->functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    // Room for all of them is never copied, and costs only what is written.
+    size_t most = 0;
+    FOR_EACH_VALUE (const struct symbol_list, list, table->lists)
+        most += list->count;
+    table->functions = g_array_sized_new(FALSE, FALSE, sizeof(struct symbol),
+                                         (guint)MIN(most, MAX_RESERVED_SYMBOLS));
     FOR_EACH_VALUE (const struct symbol_list, list, table->lists) {
         for (size_t i = 0; i < list->count; i++) {
             Elf64_Sym raw;

@@ -18,6 +18,11 @@ struct mapping {
 /** The mapped files and the vDSO (struct mapping), by address. The caller frees it. */
 GArray *target_mappings(struct target *target);
 
+/** Between these two calls, target_mappings() gives one reading: each thread adds two lines to it.
+ */
+void target_hold_mappings(struct target *target);
+void target_release_mappings(struct target *target);
+
 /** The first of @mappings whose base name matches @glob, or NULL. */
 const struct mapping *mappings_find(const GArray *mappings, const char *glob);
 

@@ -26,6 +26,7 @@ void target_free(struct target *target)
     for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
+    target_release_mappings(target);
     core_free(target->core);
     g_clear_pointer(&target->host_tids, g_hash_table_unref);
     g_clear_pointer(&target->listed_tids, g_hash_table_unref);
@@ -88,7 +89,18 @@ size_t target_read_prefix(struct target *target, remote_addr address, void *buff
 
 GArray *target_mappings(struct target *target)
 {
-    return target->core ? g_array_ref(target->core->mappings) : mappings_read(target->proc_fd);
+    GArray *known = target->core ? target->core->mappings : target->held_mappings;
+    return known ? g_array_ref(known) : mappings_read(target->proc_fd);
+}
+
+void target_hold_mappings(struct target *target)
+{
+    target->held_mappings = target->held_mappings ?: target_mappings(target);
+}
+
+void target_release_mappings(struct target *target)
+{
+    g_clear_pointer(&target->held_mappings, g_array_unref);
 }
 
 remote_addr target_find_mapping(struct target *target, const char *glob)
