@@ -9,7 +9,9 @@
 
 #include "base/text.h"
 
-enum { BLOCK_BYTES = 128 << 10 };
+enum {
+    BLOCK_BYTES = 128 << 10
+};
 
 struct input {
     char *name;
@@ -148,6 +150,21 @@ bool input_check(const struct input *input, GError **error)
     if (input->failure)
         g_propagate_error(error, g_error_copy(input->failure));
     return !input->failure;
+}
+
+uint64_t input_unpacked(const struct input *input, uint64_t *expansion)
+{
+    la_int64_t unpacked = MAX(archive_filter_bytes(input->archive, 0), 0);
+    *expansion = (uint64_t)(unpacked / MAX(archive_filter_bytes(input->archive, -1), 1));
+    return (uint64_t)unpacked;
+}
+
+void input_refuse(struct input *input, const char *why)
+{
+    if (!input->failure)
+        fail(&input->failure, ERROR_INPUT, "%s %s", input->name, why);
+    input->ended = true;
+    input->consumed = input->buffer->len;
 }
 
 int input_seekable_fd(const struct input *input)

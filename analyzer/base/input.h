@@ -30,6 +30,12 @@ size_t input_read(struct input *input, void *buffer, size_t length);
 /** After a short peek or read: false if the stream failed, as a cut-off archive does. */
 bool input_check(const struct input *input, GError **error);
 
+/** How many bytes have been unpacked, and in @expansion how many that is for each in the file. */
+uint64_t input_unpacked(const struct input *input, uint64_t *expansion);
+
+/** Ends the stream as a failure. @why follows its name in the message. */
+void input_refuse(struct input *input, const char *why);
+
 /** The descriptor of an uncompressed regular file, for pread() and mmap(); otherwise -1. */
 int input_seekable_fd(const struct input *input);
 /** How much of the file has been read, from 0 to 1; negative for a pipe. */

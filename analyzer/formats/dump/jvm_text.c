@@ -24,6 +24,7 @@ struct jvm_text {
     GHashTable *frame_cache;
     struct jvm_deadlocks *deadlocks; /* NULL until the section is met */
     GString *open_header;            /* the start of one whose name has a line end in it */
+    unsigned open_header_lines;
     enum jvm_layout layout;
     int stated_pid; /* from the lines before the dump */
     char *version_before;
@@ -234,9 +235,11 @@ static bool read_possible_header(struct jvm_text *reader, const char *text)
     }
     if (may_start) {
         g_string_assign(open, text);
+        reader->open_header_lines = 1;
         return false;
     }
-    if (open->len == 0 || open->len > MAX_HEADER_BYTES)
+    if (open->len == 0 || open->len > MAX_HEADER_BYTES ||
+        reader->open_header_lines++ >= MAX_HEADER_LINES)
         return false;
     // After a whole name, the line was wrapped.
     g_string_append_printf(open, "%c%s", open->str[open->len - 1] == '"' ? ' ' : '\n', text);

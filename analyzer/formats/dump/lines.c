@@ -28,6 +28,8 @@ struct lines {
     bool after_return;
     bool after_piece;
     unsigned single_letters;
+    uint64_t unbroken_bytes; /* since the last line end, roughly */
+    uint64_t fruitful_bytes; /* how much had been unpacked at the last dump */
 };
 
 static const struct encoding encodings[] = {
@@ -75,8 +77,34 @@ static void append_unit(struct lines *lines, const uint8_t *bytes)
         g_string_append_unichar(lines->buffer, unit);
 }
 
+static void check_limits(struct lines *lines)
+{
+    uint64_t expansion = 0;
+    uint64_t unpacked = input_unpacked(lines->input, &expansion);
+    g_autofree char *why = NULL;
+    // A file is as long as it is, and a log that was truncated in place starts with any number of
+    // NULs.
+    if (lines->unbroken_bytes > MAX_UNBROKEN_BYTES && input_seekable_fd(lines->input) < 0)
+        why = g_strdup_printf("goes past the limit of %d MB without a line end",
+                              MAX_UNBROKEN_BYTES >> 20);
+    if (expansion > MAX_EXPANSION && (unpacked - lines->fruitful_bytes > MAX_BARREN_BYTES ||
+                                      unpacked >> 20 > MAX_SWOLLEN_MEGABYTES))
+        why = g_strdup_printf("unpacks to more than the limit of %d times its size; if it is a "
+                              "real log, unpack it first",
+                              MAX_EXPANSION);
+    if (why)
+        input_refuse(lines->input, why);
+}
+
+void lines_note_dump(struct lines *lines)
+{
+    uint64_t expansion = 0;
+    lines->fruitful_bytes = input_unpacked(lines->input, &expansion);
+}
+
 static bool refill(struct lines *lines)
 {
+    check_limits(lines);
     size_t unit_bytes = lines->encoding->unit_bytes;
     size_t length = 0;
     const uint8_t *bytes = input_peek(lines->input, unit_bytes, &length);
@@ -91,6 +119,7 @@ static bool refill(struct lines *lines)
         for (size_t at = 0; at < length; at += unit_bytes)
             append_unit(lines, bytes + at);
     input_skip(lines->input, length);
+    lines->unbroken_bytes += length;
     return true;
 }
 
@@ -148,12 +177,14 @@ bool lines_next(struct lines *lines, struct line *line)
 {
     size_t length = 0;
     bool piece = false;
+    unsigned nesting = 0;
     do {
         if (!find_start(lines))
             return false;
         length = find_end(lines);
         piece = lines->after_piece || length >= MAX_LINE_BYTES;
-    } while (!piece && unwrap_record(lines, length));
+    } while (!piece && (nesting > 0 || lines->position >= lines->record_end) &&
+             nesting++ < MAX_LOG_NESTING && unwrap_record(lines, length));
 
     char *text = lines->buffer->str + lines->position;
     char ending = text[length];
@@ -164,6 +195,8 @@ bool lines_next(struct lines *lines, struct line *line)
     line->unfinished = open_ended && !line->continues;
     lines->number += ending && lines->position >= lines->record_end;
     lines->after_return = ending == '\r';
+    if (ending)
+        lines->unbroken_bytes = 0;
     lines->after_piece = line->continues;
     count_single_letters(lines, length, ending);
     text[length] = '\0';

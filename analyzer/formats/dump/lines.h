@@ -19,5 +19,8 @@ void lines_free(struct lines *lines);
 /** False at the end of the input, which input_check() tells from a failure. */
 bool lines_next(struct lines *lines, struct line *line);
 
+/** A text that yields dumps may unpack to more than one that does not. */
+void lines_note_dump(struct lines *lines);
+
 /** Whether some of the text so far was UTF-16 or UTF-32 without a mark, and so went unread. */
 bool lines_saw_wide_text(const struct lines *lines);

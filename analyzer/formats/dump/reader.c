@@ -87,6 +87,7 @@ static struct dump *finish_dump(struct dump_reader *reader)
         return NULL;
     dump->snapshot->time_ns = dump->snapshot->wall_time_ns;
     reader->found_any = true;
+    lines_note_dump(reader->lines);
     return g_steal_pointer(&dump);
 }
 
