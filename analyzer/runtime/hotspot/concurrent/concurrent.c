@@ -10,11 +10,12 @@ struct concurrent {
     struct lore *lore;
     struct locals *locals;
     struct scan *scan;
+    uint64_t found_at;
 };
 
 struct concurrent *concurrent_new(const struct catalog *catalog, struct heap *heap)
 {
-    struct concurrent *concurrent = g_new(struct concurrent, 1);
+    struct concurrent *concurrent = g_new0(struct concurrent, 1);
     concurrent->lore = lore_new(catalog, heap->vm, heap->classes);
     concurrent->locals = locals_new();
     concurrent->scan = scan_new();
@@ -46,6 +47,7 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
         .by_object = by_object,
         .shapes = shapes,
         .recalls = recalls,
+        .found_at = &concurrent->found_at,
     };
     if (!executors_read(&survey)) {
         snapshot_clear_relations(reading->snapshot);

@@ -234,28 +234,53 @@ static bool explore_queued(void *context, oop task, bool deferred)
            (search->max_distance > 0 || search->waiting->open_futures > 0);
 }
 
-struct tail {
+/* The last few tasks of a walk through a queue. */
+struct trail {
+    struct search *search;
     uint64_t count;
     oop tasks[MAX_QUEUE_TASKS_NAMED];
 };
 
-static bool keep_last(void *context, oop task, G_GNUC_UNUSED bool deferred)
+static bool leave_trail(void *context, oop task, G_GNUC_UNUSED bool deferred)
 {
-    struct tail *tail = context;
-    tail->tasks[tail->count++ % MAX_QUEUE_TASKS_NAMED] = task;
+    struct trail *trail = context;
+    trail->tasks[trail->count++ % MAX_QUEUE_TASKS_NAMED] = task;
     return true;
 }
 
-/* Stepping over tasks costs far less than looking into them, and subtasks join at the end. */
+static bool explore_and_count(void *context, oop task, bool deferred)
+{
+    struct trail *trail = context;
+    trail->count++;
+    return explore_queued(trail->search, task, deferred);
+}
+
+/* Looks only into the tasks just before position @end. Returns whether to search on. */
+static bool explore_before(struct search *search, struct pool *pool, uint64_t end)
+{
+    g_autofree struct trail *trail = g_new0(struct trail, 1);
+    pool_visit_tasks(search->waiting->survey, pool, end, leave_trail, trail);
+    for (unsigned i = 0; i < MAX_QUEUE_TASKS_NAMED; i++)
+        if (!explore_queued(search, trail->tasks[i], false))
+            return false;
+    return true;
+}
+
+/*
+ * Stepping over tasks costs far less than looking into them. So two places come first: where the
+ * last search ended, as a starved queue stands still, and the end, where subtasks join.
+ */
 static void explore_long_queue(struct search *search, struct pool *pool, uint64_t effort)
 {
     const struct survey *survey = search->waiting->survey;
-    g_autofree struct tail *tail = g_new0(struct tail, 1);
-    pool_visit_tasks(survey, pool, effort, keep_last, tail);
-    for (unsigned i = 0; i < MAX_QUEUE_TASKS_NAMED; i++)
-        if (!explore_queued(search, tail->tasks[i], false))
-            return;
-    pool_visit_tasks(survey, pool, effort, explore_queued, search);
+    uint64_t known = MIN(*survey->found_at, effort);
+    if ((known && !explore_before(search, pool, known + 1)) ||
+        !explore_before(search, pool, effort))
+        return;
+    g_autofree struct trail *trail = g_new0(struct trail, 1);
+    trail->search = search;
+    pool_visit_tasks(survey, pool, effort, explore_and_count, trail);
+    *survey->found_at = search->waiting->open_futures == 0 ? trail->count : 0;
 }
 
 static bool all_wait(const struct survey *survey, const struct pool *pool)

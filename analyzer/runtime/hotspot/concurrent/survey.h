@@ -36,9 +36,10 @@ struct survey {
     GHashTable *by_object; /* those pools; see executors_find() */
     unsigned by_object_epoch;
     bool forks_from_outside; /* see struct shape; of any thread */
-    bool waits_cut;          /* there was no room or time for some */
-    GHashTable *shapes;      /* by stack */
-    struct recall *recalls;  /* by thread->index */
+    uint64_t *found_at; /* how far back in a long queue an earlier sample found its tasks; or 0 */
+    bool waits_cut;     /* there was no room or time for some */
+    GHashTable *shapes; /* by stack */
+    struct recall *recalls; /* by thread->index */
 };
 
 /** NULL for a virtual thread, of which there are too many. */
