@@ -7,6 +7,10 @@
 
 #define WITH_LOCKS "`jcmd PID Thread.print -l`"
 
+#define NO_OWNERS                                                                                  \
+    "threads wait for java.util.concurrent locks whose owners this dump does not "                 \
+    "show; " WITH_LOCKS " does"
+
 struct java_dump *java_dump_new(struct dump *dump)
 {
     struct java_dump *java = g_new0(struct java_dump, 1);
@@ -128,9 +132,11 @@ static void note_what_is_missing(struct java_dump *java)
     }
     if (!java->shows_locks)
         dump->snapshot->waits_unread = "this kind of dump shows no locks; " WITH_LOCKS " does";
+    // A JVM that stops its threads for a dump also looks for cycles among those locks.
+    else if (ownerless && !java->shows_synchronizers && java->one_instant)
+        dump_note(dump, NO_OWNERS);
     else if (ownerless && !java->shows_synchronizers)
-        dump_note(dump, "threads wait for java.util.concurrent locks whose owners this dump does "
-                        "not show; " WITH_LOCKS " does");
+        dump->snapshot->waits_unread = NO_OWNERS;
     if (carriers && !java->shows_virtual_threads)
         dump_note(dump, "the process has virtual threads, which this dump leaves out; `jcmd PID "
                         "Thread.dump_to_file -format=json FILE` shows them");

@@ -23,6 +23,7 @@ static const struct {
     {"Full thread dump", "the first lines of a dump, cut off before its first thread"},
     {"\"threadDump\":", "jcmd's JSON, but cut off or damaged in its first thread"},
     {"\"threadName\":", "Actuator's JSON, but cut off or damaged in its first thread"},
+    {"\"owns_gil\":", "py-spy's JSON; save `py-spy dump --pid PID` without --json"},
     {"#instances", "a class histogram; " TAKE_A_DUMP},
     {"\"schema\":", "a JSON report; give poolscope the dump or recording that it was made from"},
     {"Hot threads at", "Elasticsearch's hot threads, which leave most threads out; " TAKE_A_DUMP},
