@@ -112,6 +112,17 @@ static void monopolised(struct scene *scene)
     pool_in(scene, scene->sick ? 20 : 0, THREAD_RUNNABLE, IN_READ);
 }
 
+/* Too little time on the run queue for a finding, unless the quota is the cause. */
+static void throttled(struct scene *scene)
+{
+    struct snapshot *snapshot = scene->snapshot;
+    progress(scene, pool_in(scene, 0, THREAD_RUNNABLE, IN_WORK), 0);
+    FOR_EACH (struct thread, thread, snapshot->threads)
+        thread->run_queue_ns = thread->cpu_ns = snapshot->time_ns / 2;
+    snapshot->capacity.quota_millicores = 2000;
+    snapshot->capacity.throttled_ns = scene->sick ? snapshot->time_ns / 2 : 0;
+}
+
 static void short_of_cpu(struct scene *scene)
 {
     progress(scene, pool_in(scene, 0, THREAD_RUNNABLE, IN_WORK), 0);
@@ -254,6 +265,7 @@ const struct rule_scene rule_scenes[] = {
     {"event-loop-blocked", SEVERITY_WARNING, event_loop},
     {"pool-monopolised", SEVERITY_WARNING, monopolised},
     {"cpu-starved", SEVERITY_WARNING, short_of_cpu},
+    {"cpu-starved", SEVERITY_WARNING, throttled},
     {"shutdown-stuck", SEVERITY_WARNING, shut_down},
     {"max-unreachable", SEVERITY_INFO, capped},
     {"pool-saturated", SEVERITY_WARNING, saturated},
