@@ -57,6 +57,8 @@ static void describe_live(struct process_source *process, const struct plan *pla
 static struct snapshot *read_live(struct process_source *process, const struct plan *plan,
                                   GError **error)
 {
+    if (process->samples > 0)
+        reader_follow(process->reader);
     for (unsigned reads = 1;; reads++) {
         stillness_begin(process->stillness);
         struct snapshot *snapshot = reader_sample(process->reader, plan, error);

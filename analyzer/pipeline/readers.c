@@ -43,45 +43,76 @@ struct reader {
     const struct source_setup *setup;
     const struct runtime *runtime; /* NULL if the process is read as machine code alone */
     void *state;
+    char *executable;
     struct native *native;      /* NULL until it is needed */
     const char *runtime_fault;  /* why a runtime that is there could not be read */
     const char *unread_runtime; /* its name */
     bool generates_code;
 };
 
-struct reader *reader_open(struct target *target, const struct source_setup *setup, GError **error)
+static void choose_runtime(struct reader *reader)
 {
-    struct reader reader = {.target = target, .setup = setup};
+    struct target *target = reader->target;
     for (size_t i = 0; i < G_N_ELEMENTS(runtimes) && !target_denied(target); i++) {
         if (!runtimes[i].detect(target))
             continue;
         g_autoptr(GError) fault = NULL;
-        reader.state = runtimes[i].open(target, setup, &fault);
-        reader.runtime = reader.state ? &runtimes[i] : NULL;
-        reader.runtime_fault = fault ? names_string(setup->names, fault->message) : NULL;
-        reader.unread_runtime = runtimes[i].name;
-        reader.generates_code = runtimes[i].generates_code;
+        reader->state = runtimes[i].open(target, reader->setup, &fault);
+        reader->runtime = reader->state ? &runtimes[i] : NULL;
+        reader->runtime_fault = fault ? names_string(reader->setup->names, fault->message) : NULL;
+        reader->unread_runtime = runtimes[i].name;
+        reader->generates_code = runtimes[i].generates_code;
         break;
     }
-    if (!reader.unread_runtime && openj9_detect(target)) {
-        reader.runtime_fault =
+    if (!reader->unread_runtime && openj9_detect(target)) {
+        reader->runtime_fault =
             "OpenJ9 shows only its threads' names from outside. `kill -3 PID` makes it "
             "write a javacore to its working directory: give poolscope that file";
-        reader.unread_runtime = "openj9";
-        reader.generates_code = true;
+        reader->unread_runtime = "openj9";
+        reader->generates_code = true;
     }
-    return reader.state || target_check_alive(target, error) ? g_memdup2(&reader, sizeof reader)
-                                                             : NULL;
+}
+
+struct reader *reader_open(struct target *target, const struct source_setup *setup, GError **error)
+{
+    struct reader reader = {.target = target, .setup = setup};
+    choose_runtime(&reader);
+    if (!reader.state && !target_check_alive(target, error))
+        return NULL;
+    reader.executable = target_executable(target);
+    return g_memdup2(&reader, sizeof reader);
+}
+
+static void reader_clear(struct reader *reader)
+{
+    if (reader->runtime)
+        reader->runtime->free(reader->state);
+    native_free(reader->native);
+    g_free(reader->executable);
+    *reader = (struct reader){.target = reader->target, .setup = reader->setup};
 }
 
 void reader_free(struct reader *reader)
 {
-    if (!reader)
-        return;
-    if (reader->runtime)
-        reader->runtime->free(reader->state);
-    native_free(reader->native);
+    if (reader)
+        reader_clear(reader);
     g_free(reader);
+}
+
+void reader_follow(struct reader *reader)
+{
+    g_autofree char *executable = target_executable(reader->target);
+    bool generated_code = reader->generates_code;
+    if (executable && g_strcmp0(executable, reader->executable) != 0) {
+        reader_clear(reader);
+        reader->executable = g_steal_pointer(&executable);
+    }
+    if (reader->runtime)
+        return;
+    target_forget_mappings(reader->target);
+    choose_runtime(reader);
+    if (reader->generates_code != generated_code)
+        g_clear_pointer(&reader->native, native_free);
 }
 
 static struct snapshot *sample_native(struct reader *reader, const struct plan *plan,

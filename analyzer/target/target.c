@@ -103,6 +103,11 @@ void target_release_mappings(struct target *target)
     g_clear_pointer(&target->held_mappings, g_array_unref);
 }
 
+void target_forget_mappings(struct target *target)
+{
+    g_clear_pointer(&target->first_mappings, g_array_unref);
+}
+
 remote_addr target_find_mapping(struct target *target, const char *glob)
 {
     target->first_mappings = target->first_mappings ?: target_mappings(target);

@@ -46,6 +46,8 @@ size_t target_read_prefix(struct target *target, remote_addr address, void *buff
 
 /** Where the first file whose base name matches @glob was mapped at the first call, or 0. */
 remote_addr target_find_mapping(struct target *target, const char *glob);
+/** Makes the next search look at the process anew. */
+void target_forget_mappings(struct target *target);
 
 /** The path of its executable, not sanitised; NULL if unknown. The caller frees it. */
 char *target_executable(struct target *target);

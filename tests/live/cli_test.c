@@ -105,14 +105,14 @@ static void zombie_is_never_ok(G_GNUC_UNUSED void **state)
     assert_status(run, 3);
 }
 
-static bool has_taken_samples(int pid)
+static long samples_taken(int pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
     g_autofree char *status = NULL;
     assert_true(g_file_get_contents(path, &status, NULL, NULL));
     // It sleeps between samples, so each of these is about one sample.
     const char *key = "\nvoluntary_ctxt_switches:";
-    return g_ascii_strtoull(strstr(status, key) + strlen(key), NULL, 10) >= 5;
+    return g_ascii_strtoll(strstr(status, key) + strlen(key), NULL, 10);
 }
 
 static void target_that_exits_meanwhile_is_never_ok(G_GNUC_UNUSED void **state)
@@ -120,11 +120,33 @@ static void target_that_exits_meanwhile_is_never_ok(G_GNUC_UNUSED void **state)
     struct program *sample = java_start(jdk_at_least(8), "StarvedPool healthy");
     g_autoptr(Run) run =
         run_start((struct run_options){0}, "check --window 10m --interval 50ms %d", sample->pid);
-    wait_until(has_taken_samples(run->pid));
+    wait_until(samples_taken(run->pid) >= 5);
     program_stop(sample);
     assert_status(run_finish(run), 3);
     g_autofree char *all = g_strconcat(run->out, run->err, NULL);
     assert_contains(all, "exited");
+}
+
+static void launcher_is_followed_into_its_service(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", starved->pid);
+    g_autofree char *command = NULL;
+    gsize length = 0;
+    assert_true(g_file_get_contents(path, &command, &length, NULL));
+    g_autoptr(Program) launcher =
+        program_spawn("bash -c 'mapfile -d \"\" words <%s; echo ready; read; exec \"${words[@]}\"'",
+                      scratch_file("command", command, (gssize)length));
+    program_await_ready(launcher);
+    g_autoptr(Run) run =
+        run_start((struct run_options){0}, "check --window 10m --interval 50ms %d", launcher->pid);
+    wait_until(samples_taken(run->pid) >= 5);
+    program_send_line(launcher, "go");
+    program_await_ready(launcher);
+    long before = samples_taken(run->pid);
+    wait_until(samples_taken(run->pid) > before + 20);
+    kill(launcher->pid, SIGKILL);
+    assert_status(run_finish(run), 2);
+    assert_contains(run->out, "pool-starved");
 }
 
 static void denied_access_names_the_privilege(G_GNUC_UNUSED void **state)
@@ -325,6 +347,7 @@ int main(void)
         cmocka_unit_test(missing_sources_are_never_ok),
         cmocka_unit_test(zombie_is_never_ok),
         cmocka_unit_test(target_that_exits_meanwhile_is_never_ok),
+        cmocka_unit_test(launcher_is_followed_into_its_service),
         cmocka_unit_test(denied_access_names_the_privilege),
         cmocka_unit_test(text_leads_with_the_verdict),
         cmocka_unit_test(bare_source_is_checked_without_a_terminal),
