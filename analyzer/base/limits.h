@@ -2,6 +2,10 @@
 #pragma once
 
 enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+};
+
+enum {
     MAX_THREADS = 1 << 23,
     MAX_STACK_DEPTH = 8192,
     MAX_STACK_BYTES = 16 << 20,

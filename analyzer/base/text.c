@@ -15,6 +15,11 @@ static bool is_unsafe(gunichar character)
 
 char *text_sanitise(const char *bytes, size_t length)
 {
+    size_t plain = 0;
+    while (plain < length && bytes[plain] >= ' ' && bytes[plain] <= '~')
+        plain++;
+    if (plain == length)
+        return g_strndup(length ? bytes : "", length);
     char *text = g_utf8_make_valid(bytes, (gssize)length);
     char *out = text;
     for (const char *in = text; *in;) {

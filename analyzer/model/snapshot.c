@@ -1,18 +1,24 @@
 #include "model/snapshot.h"
 
+#include <sys/mman.h>
+
+#include "base/limits.h"
 #include "base/tally.h"
+
+enum {
+    SMALL_BLOCK_THREADS = 32,
+};
 
 const char *const source_kind_names[] = {"live", "core", "dump", "recording", NULL};
 const char *const growth_names[] = {"unknown", "queue-first", "threads-first", "fixed", NULL};
 const char *const policy_names[] = {"other", "abort", "discard", "caller-runs", NULL};
 const char *const role_names[] = {"none", "request", "event-loop", NULL};
 
-static void thread_free(void *pointer)
+static void thread_clear(void *pointer)
 {
     struct thread *thread = pointer;
     g_clear_pointer(&thread->locals, g_array_unref);
     g_clear_pointer(&thread->frame_addresses, g_array_unref);
-    g_free(thread);
 }
 
 static void executor_free(void *pointer)
@@ -35,7 +41,8 @@ struct snapshot *snapshot_new(void)
     snapshot->time_ns = snapshot->wall_time_ns = snapshot->gc_ns = snapshot->gc_count = UNKNOWN;
     snapshot->capacity = (struct capacity){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     snapshot->notes = g_ptr_array_new();
-    snapshot->threads = g_ptr_array_new_with_free_func(thread_free);
+    snapshot->threads = g_ptr_array_new_with_free_func(thread_clear);
+    snapshot->blocks = g_ptr_array_new_with_free_func(g_aligned_free);
     snapshot->executors = g_ptr_array_new_with_free_func(executor_free);
     snapshot->waits = g_ptr_array_new_with_free_func(wait_free);
     return snapshot;
@@ -46,6 +53,7 @@ void snapshot_free(struct snapshot *snapshot)
     if (!snapshot)
         return;
     g_ptr_array_unref(snapshot->threads);
+    g_ptr_array_unref(snapshot->blocks);
     g_ptr_array_unref(snapshot->executors);
     g_ptr_array_unref(snapshot->waits);
     g_clear_pointer(&snapshot->listeners, g_array_unref);
@@ -54,10 +62,25 @@ void snapshot_free(struct snapshot *snapshot)
     g_free(snapshot);
 }
 
+/* A million threads would otherwise cost as many allocations, and 50,000 page faults. */
+static void add_block(struct snapshot *snapshot)
+{
+    bool huge = snapshot->threads->len * sizeof(struct thread) >= HUGE_PAGE_BYTES;
+    size_t bytes = huge ? (size_t)4 * HUGE_PAGE_BYTES : SMALL_BLOCK_THREADS * sizeof(struct thread);
+    snapshot->spare = g_aligned_alloc(1, bytes, huge ? HUGE_PAGE_BYTES : sizeof(void *));
+    snapshot->spare_count = bytes / sizeof(struct thread);
+    g_ptr_array_add(snapshot->blocks, snapshot->spare);
+    if (huge)
+        madvise(snapshot->spare, bytes, MADV_HUGEPAGE);
+}
+
 struct thread *snapshot_add_thread(struct snapshot *snapshot)
 {
-    struct thread *thread = g_new0(struct thread, 1);
-    thread->index = snapshot->threads->len;
+    if (snapshot->spare_count == 0)
+        add_block(snapshot);
+    snapshot->spare_count--;
+    struct thread *thread = snapshot->spare++;
+    *thread = (struct thread){.index = snapshot->threads->len};
     thread->completed = thread->cpu_ns = thread->run_queue_ns = UNKNOWN;
     g_ptr_array_add(snapshot->threads, thread);
     return thread;

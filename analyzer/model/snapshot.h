@@ -261,6 +261,11 @@ struct snapshot {
     GPtrArray *waits;
     GArray *listeners;    /* NULL if not read */
     GArray *failed_tasks; /* NULL without a heap scan */
+
+    /* Private: the memory of the threads. */
+    GPtrArray *blocks;
+    struct thread *spare;
+    size_t spare_count;
 };
 
 struct snapshot *snapshot_new(void);

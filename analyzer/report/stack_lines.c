@@ -8,12 +8,17 @@ struct stack_lines {
     const char *indent;
     GPtrArray *by_frame; /* where its line lies in text: the offset, then 16 bits of length */
     GString *text;
+    size_t pending; /* a call to stdio for each line would cost more than copying it */
+    char buffer[UINT16_MAX];
 };
 
 struct stack_lines *stack_lines_new(const char *indent)
 {
     struct stack_lines *lines = g_new(struct stack_lines, 1);
-    *lines = (struct stack_lines){indent, g_ptr_array_new(), g_string_new(NULL)};
+    lines->indent = indent;
+    lines->by_frame = g_ptr_array_new();
+    lines->text = g_string_new(NULL);
+    lines->pending = 0;
     return lines;
 }
 
@@ -39,6 +44,12 @@ static void append_line(GString *out, const char *indent, const struct frame *fr
     g_string_append(out, ")\n");
 }
 
+static void flush(struct stack_lines *lines, FILE *out)
+{
+    fwrite_unlocked(lines->buffer, 1, lines->pending, out);
+    lines->pending = 0;
+}
+
 static void write_frame(struct stack_lines *lines, FILE *out, const struct frame *frame)
 {
     uint64_t span = from_key(*frame_memo(lines->by_frame, frame));
@@ -48,7 +59,11 @@ static void write_frame(struct stack_lines *lines, FILE *out, const struct frame
         span = start << 16 | MIN(lines->text->len - start, UINT16_MAX);
         *frame_memo(lines->by_frame, frame) = as_key(span);
     }
-    fwrite_unlocked(lines->text->str + (span >> 16), 1, span & UINT16_MAX, out);
+    size_t length = span & UINT16_MAX;
+    if (length > sizeof lines->buffer - lines->pending)
+        flush(lines, out);
+    memcpy(lines->buffer + lines->pending, lines->text->str + (span >> 16), length);
+    lines->pending += length;
 }
 
 void stack_lines_write(struct stack_lines *lines, FILE *out, const struct stack *stack,
@@ -56,9 +71,11 @@ void stack_lines_write(struct stack_lines *lines, FILE *out, const struct stack 
 {
     if (stack->depth > 0)
         write_frame(lines, out, stack->frames[0]);
+    flush(lines, out);
     fputs_unlocked(after_top, out);
     for (unsigned at = 1; at < stack->depth; at++)
         write_frame(lines, out, stack->frames[at]);
+    flush(lines, out);
     if (stack_end_reason(stack->end))
         fprintf(out, "%s... (%s)\n", lines->indent, stack_end_reason(stack->end));
 }

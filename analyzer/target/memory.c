@@ -7,7 +7,6 @@
 #include "base/limits.h"
 
 enum {
-    HUGE_PAGE_BYTES = 2 << 20,
     SMALL_PAGES_BYTES = 32 * PAGE_BYTES,
     CACHE_BYTES = MAX_CACHE_PAGES * PAGE_BYTES,
     BUCKETS = 16384,

@@ -301,7 +301,10 @@ static size_t append_utf8(char *text, const gunichar2 *units, size_t count)
         gunichar character = units[i];
         if (character >> 10 == 0x36 && i + 1 < count && units[i + 1] >> 10 == 0x37)
             character = 0x10000 + ((character & 0x3ff) << 10 | (units[++i] & 0x3ffU));
-        out += g_unichar_to_utf8(character ? character : '?', out);
+        if (character < 0x80)
+            *out++ = character ? (char)character : '?';
+        else
+            out += g_unichar_to_utf8(character, out);
     }
     return (size_t)(out - text);
 }

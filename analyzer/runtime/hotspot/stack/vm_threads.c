@@ -9,10 +9,10 @@
 
 enum {
     BATCH_THREADS = 128,
-    BATCH_BYTES = 512 << 10,
+    BATCH_BYTES = 120 << 10,
     MAX_SPAN_BYTES = 16384,
     MAX_PLATFORM_THREADS = 1 << 20,
-    ROUNDS = 3,
+    ROUNDS = 4,
     STALE_STACK_MS = 30,
 };
 
@@ -32,6 +32,10 @@ struct reader {
     GByteArray *copies;
     GArray *running; /* struct running_thread */
     bool last_round;
+
+    /* Half of a usual stack lies above its first Java frame. The first round leaves that out. */
+    bool trims;
+    size_t least_slack; /* of the stacks so far; or 0 */
 };
 
 static void cover(struct span *span, uint64_t offset)
@@ -166,6 +170,8 @@ static size_t bytes_above(const struct vm_thread *thread, remote_addr sp)
 static size_t bytes_to_copy(const struct reader *reader, const struct vm_thread *thread)
 {
     size_t bytes = bytes_above(thread, thread->anchor.sp);
+    if (reader->trims && bytes > reader->least_slack)
+        bytes -= reader->least_slack;
     return bytes && !thread->gone && !is_running(reader, thread) ? bytes + WALK_MARGIN : 0;
 }
 
@@ -203,6 +209,10 @@ static void walk_blocked(struct reader *reader, struct vm_thread *thread,
     if (end == STACK_BROKEN && thread->anchor.sp && !copy->done && reader->last_round)
         end = STACK_CUT_OFF;
     settle(thread, &walk, first, end, reader->last_round);
+    size_t slack = thread->stack_base - walk.reach;
+    if (end == STACK_COMPLETE && walk.reach &&
+        (!reader->least_slack || slack < reader->least_slack))
+        reader->least_slack = slack;
 }
 
 /* Copies stacks, each followed by a second look at where its thread stands. Returns how many. */
@@ -324,6 +334,7 @@ void vm_threads_read(struct vm_threads *list, struct code *code, int64_t wait_ns
     reader.headers = g_malloc0(BATCH_THREADS * span_bytes(reader.header));
     list_threads(list, reader.vm);
     for (unsigned round = 1; round <= ROUNDS; round++) {
+        reader.trims = round == 1;
         reader.last_round = round == ROUNDS;
         read_unsettled(&reader);
     }

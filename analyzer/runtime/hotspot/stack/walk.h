@@ -27,6 +27,7 @@ struct walk {
     bool compressed; /* see struct activation */
 
     /* Results. With a virtual thread mounted, its frames come first. */
+    remote_addr reach; /* where the part of the stack ends that a complete walk needed */
     bool mounted;
     bool partly_frozen;     /* the virtual thread has further frames in the heap */
     unsigned carrier_frame; /* the position in frames where the carrier's start */

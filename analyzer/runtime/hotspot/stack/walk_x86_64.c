@@ -13,6 +13,7 @@ enum {
     SLOT_BYTECODE = -8,
     SLOT_MONITORS = -9,
 
+    ANCHOR_WORDS = 3,
     RBP_NUMBER = 10,
     PENDING_FRAMES = 64,
     MAX_MONITORS = 256,
@@ -107,7 +108,8 @@ static enum step step_to_anchor(struct walker *walker, remote_addr address)
 {
     struct walk *walk = walker->walk;
     const struct vm *vm = walker->vm;
-    if (address <= walker->at.sp || address - walk->start >= walk->length)
+    walk->reach = words_from(address, ANCHOR_WORDS);
+    if (address <= walker->at.sp || walk->reach - walk->start > walk->length)
         return STEP_LOST;
     struct anchor anchor = {word_at(walk, address + vm->anchor_sp.at),
                             word_at(walk, address + vm->anchor_pc.at),
