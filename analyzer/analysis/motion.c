@@ -88,10 +88,16 @@ static void follow(struct analysis *analysis, struct member *member)
 
 void motion_derive(struct analysis *analysis, struct diagnosis *diagnosis)
 {
+    // Virtual threads are too many to follow, but their ids rise, which tells the new ones.
+    uint64_t newest_before = analysis->newest_virtual_id;
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);
-        if (!thread->is_virtual)
+        if (!thread->is_virtual) {
             follow(analysis, member);
+        } else if (thread->id > newest_before) {
+            member->motionless = analysis->samples > 1 ? TRI_NO : TRI_UNKNOWN;
+            analysis->newest_virtual_id = MAX(analysis->newest_virtual_id, thread->id);
+        }
         if (diagnosis->snapshot->halted)
             member->motionless = member->spinning = TRI_UNKNOWN;
     }

@@ -15,6 +15,7 @@ struct analysis {
     int64_t interval_ns; /* since the last sample; 0 if there was none, or it had no time */
     const char *no_time; /* why nothing can be said of change; or NULL */
     unsigned next_pool_id;
+    uint64_t newest_virtual_id;
     struct memo *threads;    /* struct thread_track, by thread id */
     struct memo *pools;      /* struct pool_track, by pool key */
     struct memo *pool_names; /* a pool key, by a hash of the name */

@@ -57,7 +57,12 @@ rules:
     now: unblock what the holder is in. More threads will only lengthen the line.
     advice: move slow calls and I/O out of the locked section, or split the lock.
     cases:
-      - when: {threads: {min: 3}}
+      - when: {threads: {min: 3}, pool.virtual: false}
+        confirm: 3s
+      # A group of virtual threads has no idle ones, so at any instant a few can be most of it.
+      - when: {threads: {min: 3}, process.samples: {min: 2}}
+        confirm: 3s
+      - when: {threads: {min: 20}}
         confirm: 3s
       - when: {motionless: true}
         for: 2s

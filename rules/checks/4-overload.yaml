@@ -90,6 +90,11 @@ rules:
       # A queue that moves this fast cannot be followed from sample to sample.
       - when: {takes_tasks: true, process.runtime: cpython, queued: {min: 2000}, queue_growth_per_s: {min: 100}}
         message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
+      - when: {takes_tasks: true, role: carrier, process.samples: {max: 1}, queued_per_worker: {min: 20}}
+        confidence: likely
+        headline: virtual threads wait for a carrier
+        message: "all {workers:carrier} are busy, while {queued} virtual threads wait to run"
+        advice: run work that computes on a pool of platform threads, as nothing preempts a virtual thread.
       - when: {takes_tasks: true, role: carrier, queued: {min: 1}, drain_ratio: {max: 0.25}}
         confirm: 5s
         headline: virtual threads wait for a carrier
@@ -149,7 +154,7 @@ rules:
         confirm: 10s
         confidence: likely
         message: "{name} has no worker free out of {workers}, and completed nothing while tasks queued"
-      - when: {takes_tasks: true, process.samples: {max: 1}, queued_per_worker: {min: 0.5}}
+      - when: {takes_tasks: true, process.samples: {max: 1}, queued_per_worker: {min: 0.5}, role: [none, request, event-loop]}
         confidence: likely
         message: "{name} has no worker free out of {workers}, with {queued:task} queued"
       - when: {takes_tasks: true, process.samples: {max: 1}, queue_ratio: {min: 0.9}}

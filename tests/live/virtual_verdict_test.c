@@ -49,6 +49,13 @@ static const struct verdict table[] = {
      .words = "VirtualThreadLocals.COPIED"},
     HEALTHY("VirtualThreadLocals"),
 
+    {.sample = "VirtualTraffic sick", PINNED, .words = "VirtualTraffic.pinFor"},
+    {.sample = "VirtualTraffic spare", PINNED},
+    {.sample = "VirtualTraffic healthy", .also = "cpu-starved", .every_jdk = true},
+    {.sample = "VirtualTraffic contended",
+     .also = "cpu-starved,pool-saturated,lock-convoy",
+     .alone = true},
+
     {.sample = "BusyCarriers sick",
      .rule = "pool-saturated",
      .pools = "ForkJoinPool*",
