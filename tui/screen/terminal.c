@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -84,9 +85,11 @@ static SCREEN *open_screen(FILE *input)
     // Inherited from a shell, these would pin the size through every resize.
     g_unsetenv("LINES");
     g_unsetenv("COLUMNS");
-    SCREEN *screen = g_getenv("TERM") ? newterm(NULL, stdout, input) : NULL;
-    if (screen)
-        return screen;
+    int reason = 0;
+    if (setupterm(NULL, STDOUT_FILENO, &reason) == OK) {
+        del_curterm(cur_term);
+        return newterm(NULL, stdout, input);
+    }
     g_autofree char *description = terminfo_built_in();
     g_setenv("TERMINFO", description, TRUE);
     return newterm(BUILT_IN_TERMINAL, stdout, input);
