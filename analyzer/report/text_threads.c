@@ -117,7 +117,10 @@ void text_threads_append(GString *out, const struct verdict *verdict)
         struct member *member = member_of(diagnosis, thread);
         if (!member_is_shown(diagnosis, member))
             continue;
-        if (is_long_wait(diagnosis, member) && !g_hash_table_contains(explained, member))
+        const struct member *carrier =
+            thread->carrier ? member_of(diagnosis, thread->carrier) : NULL;
+        if (is_long_wait(diagnosis, member) && !g_hash_table_contains(explained, member) &&
+            !(carrier && g_hash_table_contains(explained, carrier)))
             g_ptr_array_add(waiting, member);
         if (diagnosis->source == SOURCE_DUMP && member_is_busy(member) &&
             member->motionless == TRI_NO)

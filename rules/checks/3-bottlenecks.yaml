@@ -96,7 +96,7 @@ rules:
       Most workers wait for one peer, connection pool or remote call, and tasks queue behind them,
       so that a fault in one dependency becomes a fault in everything that the pool serves.
     needs: stacks; a live process also shows the queue and the peer's address.
-    unless: [pool-starved, deadlock, process-stopped]
+    unless: [pool-starved, deadlock, carriers-pinned, process-stopped]
     when:
       full: true
       dependency_ratio: {min: 0.75}

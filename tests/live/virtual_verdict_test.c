@@ -34,6 +34,17 @@ static const struct verdict table[] = {
     {.sample = "VirtualPermits sick", WARNING("resource-exhausted"), .threads = 4990},
     {.sample = "VirtualPermits healthy", .every_jdk = true, .never = "thread-explosion"},
 
+    {.sample = "VirtualConnections sick",
+     WARNING("resource-exhausted"),
+     .threads = 2000,
+     .words = "orders-db,VirtualConnections$Export.call",
+     .every_jdk = true},
+    {.sample = "VirtualConnections pinned",
+     PINNED,
+     .until = 23,
+     .words = "orders-db,lookUpSynchronized"},
+    HEALTHY("VirtualConnections"),
+
     {.sample = "PooledVirtualThreads sick",
      INFO("virtual-threads-pooled"),
      .pools = "email-sender"},

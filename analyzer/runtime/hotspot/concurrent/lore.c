@@ -352,7 +352,9 @@ bool shape_is_idle(const struct shape *shape)
 
 bool shape_awaits_work(const struct shape *shape)
 {
-    return !shape->loop && !shape->future && tag_set_has(&shape->waits, TAG_QUEUE_TAKE);
+    // A connection pool hands its connections over through a queue too.
+    return !shape->loop && !shape->future && tag_set_has(&shape->waits, TAG_QUEUE_TAKE) &&
+           !tag_set_has(&shape->waits, TAG_CONNECTION_WAIT);
 }
 
 bool frame_runs_future(const struct survey *survey, const struct frame *frame)
