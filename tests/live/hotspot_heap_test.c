@@ -227,7 +227,7 @@ static void check_under_collections(const struct jdk *jdk, const char *collector
         COLLECTIONS = 12,
     };
     g_autoptr(JvmProbe) probe =
-        jvm_probe_start(jdk, "-XX:+Use%sGC -Xmx64m Restless PoolShapes sick", collector);
+        jvm_probe_start(jdk, "-XX:+Use%sGC -Xmx64m PoolShapes restless", collector);
     int64_t first = probe->snapshot->gc_count;
     unsigned whole = 0;
     int64_t deadline_ns = clock_now_ns() + TEST_DEADLINE_NS;

@@ -150,14 +150,26 @@ public class PoolShapes {
 
     static Object hoard;
 
+    /** The gaps between collections vary, so that a reader of any speed both loses and wins races. */
+    static void collectInBursts() throws InterruptedException {
+        for (int gap = 1; gap <= 512; gap *= 2) {
+            Restless.litter();
+            System.gc();
+            Thread.sleep(gap);
+        }
+    }
+
     public static void main(String[] args) throws Exception {
-        String mode = Sample.start(args, "out-of-heap");
+        String mode = Sample.start(args, "out-of-heap", "restless");
         System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "1");
         queues();
         schedulers();
         workers();
         WaitShapes.start();
         LocalShapes.start();
+        if (mode.equals("restless")) {
+            Sample.every("collection-driver", 0, PoolShapes::collectInBursts);
+        }
         byte[] ready = "ready\n".getBytes("US-ASCII");
         java.io.OutputStream out = new java.io.FileOutputStream(java.io.FileDescriptor.out);
         out.write(ready, 0, 0);
