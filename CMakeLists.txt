@@ -40,6 +40,8 @@ add_layer(analyzer/cli tui monitor pipeline report model)
 add_layer(analyzer/manual cli)
 
 embed_rules(poolscope_catalog)
+# Analysis adds up figures that a damaged source can make absurd, which must not be undefined.
+target_compile_options(poolscope_analysis PRIVATE -fwrapv)
 
 add_executable(poolscope analyzer/cli/main.c)
 target_link_libraries(poolscope PRIVATE poolscope_cli product_linkage)

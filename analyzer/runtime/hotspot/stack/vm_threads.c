@@ -328,7 +328,8 @@ static void unsettle_blocked(struct vm_threads *list)
 
 void vm_threads_read(struct vm_threads *list, struct code *code, int64_t wait_ns)
 {
-    *list = (struct vm_threads){ARRAY_OF(struct vm_thread), ARRAY_OF(struct activation)};
+    *list = (struct vm_threads){ARRAY_OF(struct vm_thread),
+                                g_array_sized_new(FALSE, TRUE, sizeof(struct activation), 1)};
     struct reader reader = {list, code, code_vm(code), .copies = g_byte_array_new()};
     measure_spans(&reader);
     reader.headers = g_malloc0(BATCH_THREADS * span_bytes(reader.header));
