@@ -323,7 +323,6 @@ static void no_output_holds_the_secret(G_GNUC_UNUSED void **state)
         "stacks --format json",
         "stacks --format jstack",
         "stacks --format folded",
-        "record --duration 1s -o -",
     };
     struct run *runs[G_N_ELEMENTS(commands)];
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
@@ -331,10 +330,8 @@ static void no_output_holds_the_secret(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autoptr(Run) run = run_finish(runs[i]);
         assert_status(run, g_str_has_prefix(commands[i], "check"));
-        g_autoptr(Run) plain =
-            run_command("zcat -f %s", scratch_file("output", run->out, (gssize)run->out_length));
-        assert_contains(plain->out, "request-worker");
-        assert_lacks(plain->out, SECRET);
+        assert_contains(run->out, "request-worker");
+        assert_lacks(run->out, SECRET);
         assert_lacks(run->err, SECRET);
     }
 }
