@@ -119,7 +119,6 @@ static void draw_mostly_in(struct cell *cell)
     g_autoptr(GString) text = g_string_new(NULL);
     phrase_pool_cell(text, cell->item, COLUMN_MOSTLY_IN);
     line_add(cell->line, busy(cell->item) > 0 ? STYLE_PLAIN : STYLE_FAINT, text->str);
-    line_cut_name(cell->line, cell->width);
 }
 
 static void identify(struct row *row)
