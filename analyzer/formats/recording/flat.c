@@ -59,13 +59,17 @@ void flat_from_snapshot(struct flat *flat, const struct snapshot *snapshot)
     }
 }
 
-static void inflate(const struct table *table, const GArray *list, GPtrArray *objects)
+static void inflate(struct snapshot *snapshot, const struct table *table, const GArray *list,
+                    GPtrArray *objects)
 {
-    g_ptr_array_set_size(objects, list ? (int)list->len : 0);
-    for (unsigned i = 0; i < objects->len; i++) {
-        unsigned *index = g_memdup2(table_row(table, list, i), table->row_size);
+    for (unsigned i = 0; list && i < list->len; i++) {
+        // The snapshot keeps its threads in blocks of its own.
+        if (table == &thread_table)
+            snapshot_add_thread(snapshot);
+        else
+            g_ptr_array_add(objects, g_malloc(table->row_size));
+        unsigned *index = memcpy(objects->pdata[i], table_row(table, list, i), table->row_size);
         *index = i;
-        objects->pdata[i] = index;
     }
     share_lists(table, objects->pdata, objects->len);
 }
@@ -114,9 +118,9 @@ static void own_lists(struct snapshot *snapshot)
 struct snapshot *flat_to_snapshot(const struct flat *flat)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new();
-    inflate(&thread_table, flat->threads, snapshot->threads);
-    inflate(&executor_table, flat->executors, snapshot->executors);
-    inflate(&wait_table, flat->waits, snapshot->waits);
+    inflate(snapshot, &thread_table, flat->threads, snapshot->threads);
+    inflate(snapshot, &executor_table, flat->executors, snapshot->executors);
+    inflate(snapshot, &wait_table, flat->waits, snapshot->waits);
     own_lists(snapshot);
     for (size_t i = 0; flat->notes && i < flat->notes->len; i++)
         g_ptr_array_add(snapshot->notes, g_array_index(flat->notes, void *, i));
@@ -134,6 +138,9 @@ struct snapshot *flat_to_snapshot(const struct flat *flat)
     linked.head.threads = snapshot->threads;
     linked.head.executors = snapshot->executors;
     linked.head.waits = snapshot->waits;
+    linked.head.blocks = snapshot->blocks;
+    linked.head.spare = snapshot->spare;
+    linked.head.spare_count = snapshot->spare_count;
     *snapshot = linked.head;
     return g_steal_pointer(&snapshot);
 }
