@@ -7,9 +7,9 @@
 
 static void the_man_page_has_every_option(void **state G_GNUC_UNUSED)
 {
-    require_command("man");
+    require_command("groff");
     g_autoptr(Run) run =
-        run_command("env MANWIDTH=200 LC_ALL=C man --warnings -l " MANUAL "/poolscope.1");
+        run_command("groff -man -ww -rLL=200n -Tascii -P-cbou " MANUAL "/poolscope.1");
     assert_status(run, 0);
     assert_string_equal(run->err, "");
     for (const struct option_info *option = option_table; option->name; option++) {
