@@ -55,6 +55,9 @@ static void follow(struct analysis *analysis, struct sum *sum, const struct memb
     }
     track->bytes = local->bytes;
     track->completed = member->thread->completed;
+    // Busy workers are seldom all idle in one sample, so each counts with what it last kept.
+    if (!is_off_task(member) && track->seen_idle)
+        g_hash_table_add(sum->fingerprints, as_key(track->idle_fingerprint));
     if (!is_off_task(member) || local->empty)
         return;
     sum->changes += track->seen_idle && local->fingerprint != track->idle_fingerprint &&
