@@ -60,16 +60,20 @@ void tmux_keys(const char *keys)
 
 void tmux_mouse(int button, int x, int y)
 {
-    // tmux knows which of the two encodings the program has asked for.
-    if (g_str_equal(tmux_show("#{mouse_sgr_flag}"), "1")) {
-        tmux("send-keys -l '\033[<%d;%d;%dM'", button, x + 1, y + 1);
-        if (button == 0)
-            tmux("send-keys -l '\033[<0;%d;%dm'", x + 1, y + 1);
-        return;
+    // tmux knows which of the two encodings the program has asked for. The release comes in the
+    // same write, as it does from a touchpad or over a slow link.
+    bool sgr = g_str_equal(tmux_show("#{mouse_sgr_flag}"), "1");
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    for (int released = 0; released <= (button == 0); released++) {
+        if (sgr)
+            g_string_append_printf(bytes, "\033[<%d;%d;%d%c", button, x + 1, y + 1,
+                                   released ? 'm' : 'M');
+        else
+            g_string_append_printf(bytes, "\033[M%c%c%c", 32 + (released ? 3 : button), 33 + x,
+                                   33 + y);
     }
-    tmux("send-keys -H 1b 5b 4d %x %x %x", 32 + button, 33 + x, 33 + y);
-    if (button == 0)
-        tmux("send-keys -H 1b 5b 4d 23 %x %x", 33 + x, 33 + y);
+    g_autofree char *quoted = g_shell_quote(bytes->str);
+    tmux("send-keys -l %s", quoted);
 }
 
 void tmux_resize(int width, int height)

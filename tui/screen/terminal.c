@@ -19,6 +19,7 @@
 
 enum {
     ESCAPE_DELAY_MS = 15,
+    MOUSE_BATCH = 8,
     WAKE_SIGNAL = SIGURG, /* ignored by default, so a late one does no harm */
 };
 
@@ -181,15 +182,18 @@ static void fit_window(void)
     clearok(curscr, TRUE);
 }
 
+/* ncurses reports as one key all that came together, such as a press and its release. */
 static struct event read_mouse(void)
 {
+    struct event event = {.kind = EVENT_KEY, .code = KEY_MOUSE};
+    int turns = 0;
     MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return (struct event){EVENT_KEY, KEY_MOUSE, 0, 0};
-    if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
-        return (struct event){EVENT_WHEEL, mouse.bstate & BUTTON4_PRESSED ? -1 : 1, 0, 0};
-    return (struct event){mouse.bstate & BUTTON1_PRESSED ? EVENT_CLICK : EVENT_KEY, KEY_MOUSE,
-                          mouse.x, mouse.y};
+    for (int i = 0; i < MOUSE_BATCH && getmouse(&mouse) == OK; i++) {
+        turns += !!(mouse.bstate & BUTTON5_PRESSED) - !!(mouse.bstate & BUTTON4_PRESSED);
+        if (mouse.bstate & BUTTON1_PRESSED)
+            event = (struct event){EVENT_CLICK, KEY_MOUSE, mouse.x, mouse.y};
+    }
+    return turns ? (struct event){.kind = EVENT_WHEEL, .code = turns} : event;
 }
 
 struct event terminal_read(struct terminal *terminal)

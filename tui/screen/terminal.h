@@ -8,7 +8,7 @@ enum event_kind {
     EVENT_KEY,       /* an ASCII character or one of ncurses's KEY_ codes */
     EVENT_CHARACTER, /* any other character */
     EVENT_CLICK,
-    EVENT_WHEEL, /* its code is -1 for up and 1 for down */
+    EVENT_WHEEL, /* its code is the turns, negative for up */
     EVENT_SUSPEND,
     EVENT_END,
 };
