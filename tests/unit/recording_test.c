@@ -278,8 +278,8 @@ static char **model_types(const char *keyword)
 static void every_field_of_the_model_is_saved(void **state G_GNUC_UNUSED)
 {
     // These follow from the rest, or serve only to build a sample before it is published.
-    static const char *const derived[] = {
-        "index", "qualified", "frame_addresses", "blocks", "spare", "spare_count", NULL};
+    static const char *const derived[] = {"index",  "number", "qualified",   "frame_addresses",
+                                          "blocks", "spare",  "spare_count", NULL};
     unsigned checked = 0;
     g_auto(GStrv) types = model_types("struct");
     for (char **type = types + 1; type[-1] && type[0]; type += 3) {
