@@ -29,6 +29,7 @@ static const struct verdict table[] = {
     {.sample = "VirtualDeadlock sick", DEADLOCK, .threads = 2, .every_jdk = true},
     {.sample = "VirtualDeadlock monitors", DEADLOCK, .threads = 2, .every_jdk = true},
     {.sample = "VirtualDeadlock joins", DEADLOCK, .threads = 2, .every_jdk = true},
+    {.sample = "VirtualCrowd VirtualDeadlock sick", DEADLOCK, .threads = 2},
     HEALTHY("VirtualDeadlock"),
 
     {.sample = "VirtualPermits sick", WARNING("resource-exhausted"), .threads = 4990},

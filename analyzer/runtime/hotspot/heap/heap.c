@@ -29,6 +29,11 @@ static const char *read_encoding(struct heap *heap)
     heap->class_base = vm_static(vm, vm->class_base);
     heap->class_shift = vm_static(vm, vm->class_shift) % 32;
     heap->class_bytes = vm_uses(vm, "UseCompactObjectHeaders") ? 0 : wide_classes ? 8 : 4;
+    heap->encoding =
+        (struct class_encoding){HEADER_BYTES, 0, wide_classes ? UINT64_MAX : UINT32_MAX};
+    if (heap->class_bytes == 0)
+        heap->encoding =
+            (struct class_encoding){0, (unsigned)vm->header_class_shift % 64, UINT64_MAX};
     if ((compressed && !vm->oop_base.present) || (!wide_classes && !vm->class_base.present) ||
         (heap->class_bytes == 0 && !vm->header_class_shift) || !vm->heap_collections.present ||
         !vm->heap_collecting.present ||
@@ -108,6 +113,7 @@ static bool start_epoch(struct heap *heap, int64_t deadline_ns)
     heap->epoch++;
     heap->last_object = 0;
     heap->last_class = NULL;
+    memset(heap->recent_headers, 0, sizeof heap->recent_headers);
     heap->watching = true;
     return true;
 }
@@ -151,7 +157,7 @@ void heap_prefetch_range(struct heap *heap, remote_addr start, size_t bytes)
     memory_prefetch(heap->memory, pages);
 }
 
-oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width)
+static inline oop load(struct heap *heap, remote_addr slot, unsigned width)
 {
     uint64_t stored = memory_uint(heap->memory, slot, width);
     if (stored && width < WORD_BYTES)
@@ -159,22 +165,19 @@ oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width)
     return stored && heap->forwarding ? forwarding_resolve(heap->forwarding, stored) : stored;
 }
 
+oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width)
+{
+    return load(heap, slot, width);
+}
+
 oop heap_load(struct heap *heap, remote_addr slot)
 {
-    return heap_load_root(heap, slot, heap->reference_bytes);
+    return load(heap, slot, heap->reference_bytes);
 }
 
 oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle)
 {
     return heap_load_root(heap, is_handle ? memory_word(heap->memory, field) : field, WORD_BYTES);
-}
-
-struct class_encoding heap_class_encoding(const struct heap *heap)
-{
-    if (heap->class_bytes == 0)
-        return (struct class_encoding){0, (unsigned)heap->vm->header_class_shift % 64, UINT64_MAX};
-    return (struct class_encoding){HEADER_BYTES, 0,
-                                   heap->class_bytes == WORD_BYTES ? UINT64_MAX : UINT32_MAX};
 }
 
 uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass)
@@ -184,25 +187,47 @@ uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass)
     return (klass->address - heap->class_base) >> heap->class_shift;
 }
 
-static struct klass *read_class(struct heap *heap, oop object)
+static struct klass *class_of_bits(struct heap *heap, uint64_t bits)
 {
+    bool wide = heap->class_bytes == WORD_BYTES;
+    return bits ? classes_at(heap->classes,
+                             wide ? bits : heap->class_base + (bits << heap->class_shift))
+                : NULL;
+}
+
+/* This and field_of() are most of the time that a million threads take. */
+static inline struct klass *class_of(struct heap *heap, oop object)
+{
+    if (object == heap->last_object)
+        return heap->last_class;
     if (!object || object % WORD_BYTES)
         return NULL;
-    struct class_encoding encoding = heap_class_encoding(heap);
-    uint64_t stored =
-        memory_word(heap->memory, object + encoding.offset) >> encoding.shift & encoding.mask;
-    if (stored && heap->class_bytes != WORD_BYTES)
-        stored = heap->class_base + (stored << heap->class_shift);
-    return stored ? classes_at(heap->classes, stored) : NULL;
+    uint64_t bits =
+        memory_word(heap->memory, object + heap->encoding.offset) >> heap->encoding.shift &
+        heap->encoding.mask;
+    struct recent_header *recent = &heap->recent_headers[hash_mix(0, bits) % RECENT_HEADERS];
+    if (recent->bits != bits || !recent->klass)
+        *recent = (struct recent_header){bits, class_of_bits(heap, bits)};
+    heap->last_object = object;
+    return heap->last_class = recent->klass;
+}
+
+static inline const struct field *field_of(struct heap *heap, oop object, const char *name)
+{
+    struct klass *klass = class_of(heap, object);
+    if (!klass)
+        return NULL;
+    struct recent_field *recent =
+        &heap->recent_fields[(from_key(klass) / sizeof *klass * 37 + from_key(name)) %
+                             RECENT_FIELDS];
+    if (recent->klass != klass || recent->name != name)
+        *recent = (struct recent_field){klass, name, klass_field(heap->classes, klass, name)};
+    return recent->field;
 }
 
 struct klass *heap_class(struct heap *heap, oop object)
 {
-    if (object != heap->last_object) {
-        heap->last_class = read_class(heap, object);
-        heap->last_object = object;
-    }
-    return heap->last_class;
+    return class_of(heap, object);
 }
 
 const char *heap_type(struct heap *heap, oop object)
@@ -228,14 +253,14 @@ uint64_t heap_size(struct heap *heap, oop object)
 
 const struct field *heap_field(struct heap *heap, oop object, const char *name)
 {
-    struct klass *klass = heap_class(heap, object);
-    return klass ? klass_field(heap->classes, klass, name) : NULL;
+    return field_of(heap, object, name);
 }
 
 oop heap_ref(struct heap *heap, oop object, const char *name)
 {
-    const struct field *field = heap_field(heap, object, name);
-    return field && field->width == 0 ? heap_load(heap, object + field->offset) : 0;
+    const struct field *field = field_of(heap, object, name);
+    return field && field->width == 0 ? load(heap, object + field->offset, heap->reference_bytes)
+                                      : 0;
 }
 
 int64_t heap_primitive(struct heap *heap, oop object, const struct field *field)
@@ -246,7 +271,7 @@ int64_t heap_primitive(struct heap *heap, oop object, const struct field *field)
 
 int64_t heap_int(struct heap *heap, oop object, const char *name, int64_t otherwise)
 {
-    const struct field *field = heap_field(heap, object, name);
+    const struct field *field = field_of(heap, object, name);
     return field && field->width ? heap_primitive(heap, object, field) : otherwise;
 }
 
@@ -302,7 +327,7 @@ static size_t append_utf8(char *text, const gunichar2 *units, size_t count)
         if (character >> 10 == 0x36 && i + 1 < count && units[i + 1] >> 10 == 0x37)
             character = 0x10000 + ((character & 0x3ff) << 10 | (units[++i] & 0x3ffU));
         if (character < 0x80)
-            *out++ = character ? (char)character : '?';
+            *out++ = (char)(character ?: '?');
         else
             out += g_unichar_to_utf8(character, out);
     }

@@ -8,6 +8,18 @@
 /** The current address of an object; 0 for null. Every function here accepts 0 and garbage. */
 typedef remote_addr oop;
 
+/** Where a header has the class: in these bits of the word at @offset. */
+struct class_encoding {
+    unsigned offset;
+    unsigned shift;
+    uint64_t mask;
+};
+
+enum {
+    RECENT_FIELDS = 1024,
+    RECENT_HEADERS = 256,
+};
+
 struct heap {
     const struct vm *vm;
     struct classes *classes;
@@ -16,6 +28,7 @@ struct heap {
     const char *unreadable; /* why no object of this JVM can be read; or NULL */
     unsigned epoch;
     unsigned reference_bytes;
+    struct class_encoding encoding;
 
     /* Private. */
     struct memory_watch watches[MEMORY_WATCHES];
@@ -28,6 +41,15 @@ struct heap {
     remote_addr class_base;
     unsigned class_shift;
     unsigned class_bytes; /* 0 where the class is part of the header word */
+    struct recent_header {
+        uint64_t bits;
+        struct klass *klass;
+    } recent_headers[RECENT_HEADERS]; /* of this epoch */
+    struct recent_field {
+        const struct klass *klass;
+        const char *name;
+        const struct field *field;
+    } recent_fields[RECENT_FIELDS];
 };
 
 struct heap *heap_new(const struct vm *vm, struct classes *classes,
@@ -67,14 +89,7 @@ oop heap_load_root(struct heap *heap, remote_addr slot, unsigned width);
 /** The object that a field of the VM refers to, through a handle if @is_handle. */
 oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle);
 
-/** Where a header has the class: in these bits of the word at @offset. */
-struct class_encoding {
-    unsigned offset;
-    unsigned shift;
-    uint64_t mask;
-};
-
-struct class_encoding heap_class_encoding(const struct heap *heap);
+/** What the header of an instance has of it; see struct class_encoding. */
 uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass);
 
 /** NULL if @object is none. */

@@ -40,7 +40,7 @@ static void consider(struct search *search, uint64_t bits, oop object)
 static void search_piece(void *context, unsigned attempt)
 {
     struct search *search = context;
-    struct class_encoding encoding = heap_class_encoding(search->heap);
+    struct class_encoding encoding = search->heap->encoding;
     remote_addr start = search->piece.start;
     size_t wanted = search->piece.end - start;
     if (attempt > 0)

@@ -121,7 +121,7 @@ static const struct method *method_at(struct code *code, remote_addr address)
     return method;
 }
 
-static const struct site *find_site(struct sites *sites, uint64_t key)
+static inline const struct site *find_site(struct sites *sites, uint64_t key)
 {
     struct recent_site *recent = &sites->recent[hash_mix(0, key) % RECENT_SITES];
     if (recent->key != key || !recent->site)
@@ -320,13 +320,13 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
 const struct site *code_site(struct code *code, remote_addr pc, bool exact)
 {
     static const struct site unknown = {SITE_UNKNOWN};
-    const struct code_heap *heap = heap_of(code, pc);
-    if (!heap)
-        return &unknown;
     uint64_t key = exact ? pc : pc | INEXACT;
     const struct site *site = find_site(&code->compiled, key);
     if (site)
         return site;
+    const struct code_heap *heap = heap_of(code, pc);
+    if (!heap)
+        return &unknown;
     remote_addr blob = blob_of(code->vm, heap, pc);
     return keep_site(&code->compiled, key,
                      blob ? blob_site(code, blob, pc, exact) : site_new(&unknown, NULL));

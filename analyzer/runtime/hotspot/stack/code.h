@@ -44,6 +44,6 @@ bool code_is_entry(const struct code *code, remote_addr pc);
 /** Never NULL. Unless @exact, @pc may be any instruction, and the next known position is taken. */
 const struct site *code_site(struct code *code, remote_addr pc, bool exact);
 
-/** NULL if @method is none. A @bytecode outside the method stands for its start. */
-const struct site *code_interpreted_site(struct code *code, remote_addr method,
+/** NULL if no method is at @address. A @bytecode outside the method stands for its start. */
+const struct site *code_interpreted_site(struct code *code, remote_addr address,
                                          remote_addr bytecode);

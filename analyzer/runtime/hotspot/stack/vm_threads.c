@@ -199,7 +199,8 @@ static void walk_blocked(struct reader *reader, struct vm_thread *thread,
     struct vm_thread after = *thread;
     parse_position(reader->vm, position->buffer, reader->position, &after);
     if (thread->gone || is_running(reader, thread) || !position->done ||
-        after.state != thread->state || memcmp(&after.anchor, &thread->anchor, sizeof after.anchor))
+        after.state != thread->state ||
+        memcmp(&after.anchor, &thread->anchor, sizeof after.anchor) != 0)
         return;
     struct walk walk = {reader->code, copy->address, copy->done ? copy->length : 0, copy->buffer,
                         .frames = reader->list->frames};

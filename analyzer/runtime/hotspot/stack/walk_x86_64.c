@@ -66,7 +66,7 @@ static remote_addr absolute(remote_addr fp, uint64_t stored)
     return is_count ? words_from(fp, (int64_t)stored) : stored;
 }
 
-static uint64_t word_at(const struct walk *walk, remote_addr address)
+static inline uint64_t word_at(const struct walk *walk, remote_addr address)
 {
     struct cursor copy = {.bytes = walk->bytes, .length = walk->length};
     return cursor_uint_at(&copy, address - walk->start, WORD_BYTES);

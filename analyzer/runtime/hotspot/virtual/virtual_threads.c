@@ -52,7 +52,8 @@ static const char *task_of(struct heap *heap, oop continuation)
 {
     oop task = heap_ref(heap, heap_ref(heap, continuation, "target"), "val$task");
     const char *type = heap_type(heap, task);
-    for (unsigned i = 0; type && g_str_has_prefix(type, "java.") && i < MAX_TASK_WRAPPERS; i++) {
+    for (unsigned i = 0;
+         type && strncmp(type, "java.", strlen("java.")) == 0 && i < MAX_TASK_WRAPPERS; i++) {
         task = heap_ref(heap, task, "task")
                    ?: heap_ref(heap, task, "callable")
                           ?: heap_ref(heap, task, "fn");

@@ -7,7 +7,6 @@
 
 enum {
     RECENT_CLASSES = 256,
-    RECENT_FIELDS = 1024,
     MAX_FIELDS = 1 << 16,
     ACCESS_STATIC = 0x8,
     ACCESS_FINAL = 0x10,
@@ -20,11 +19,6 @@ struct classes {
     GPtrArray *all; /* unloaded ones too, since others may point at them */
     unsigned sample;
     struct klass *recent[RECENT_CLASSES];
-    struct recent_field {
-        const struct klass *klass;
-        const char *name;
-        const struct field *field;
-    } recent_fields[RECENT_FIELDS];
 };
 
 static void klass_free(void *pointer)
@@ -264,8 +258,7 @@ const struct field *klass_own_field(struct classes *classes, struct klass *klass
     return NULL;
 }
 
-static const struct field *find_field(struct classes *classes, struct klass *klass,
-                                      const char *name)
+const struct field *klass_field(struct classes *classes, struct klass *klass, const char *name)
 {
     gpointer found = NULL;
     if (!klass->found)
@@ -279,15 +272,6 @@ static const struct field *find_field(struct classes *classes, struct klass *kla
     }
     g_hash_table_insert(klass->found, (gpointer)name, found);
     return found;
-}
-
-const struct field *klass_field(struct classes *classes, struct klass *klass, const char *name)
-{
-    struct recent_field *recent =
-        &classes->recent_fields[hash_mix(from_key(klass) << 8, from_key(name)) % RECENT_FIELDS];
-    if (recent->klass != klass || recent->name != name)
-        *recent = (struct recent_field){klass, name, find_field(classes, klass, name)};
-    return recent->field;
 }
 
 const GArray *klass_references(struct classes *classes, struct klass *klass)
