@@ -77,7 +77,8 @@ const struct frame *native_frame_locate(struct dump *dump, const struct frame *f
 static const char *skip_address(const char *text)
 {
     uint64_t address = 0;
-    return scan_past(text, "0x") ? scan_blanks(scan_number(text, 16, &address)) : text;
+    const char *rest = scan_past(text, "0x") ? scan_blanks(scan_number(text, 16, &address)) : NULL;
+    return rest ? rest : text;
 }
 
 const struct frame *native_frame_parse_gdb(struct dump *dump, const char *text)
@@ -98,7 +99,7 @@ const struct frame *native_frame_parse_eu_stack(struct dump *dump, const char *t
 {
     text = skip_address(text);
     text = scan_past(text, "- 1") ?: text;
-    text = scan_blanks(text);
+    text += strspn(text, " ");
     const char *bare_library = scan_past(text, "- ");
     return make_frame(dump, bare_library ? "" : text, bare_library ?: scan_after(text, " - "));
 }

@@ -123,7 +123,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .threads = ARRAY_OF(struct java_thread),
         .by_id = g_hash_table_new(NULL, NULL),
         .frames = g_ptr_array_new(),
-        .virtual_frames = ARRAY_OF(struct activation),
+        .virtual_frames = g_array_sized_new(FALSE, TRUE, sizeof(struct activation), 1),
         .chunk_copy = g_byte_array_new(),
     };
     read_all(hotspot, &reading);
