@@ -89,7 +89,7 @@ static void a_log_holds_what_sigquit_printed(void **state)
     assert_contains(run->out, "on the live process would settle it");
 }
 
-static void a_healthy_twin_passes_and_is_another_process(void **state)
+static void a_healthy_twin_is_not_starved_nor_merged(void **state)
 {
     const struct jdk *jdk = *state;
     const char *paths[2];
@@ -98,7 +98,9 @@ static void a_healthy_twin_passes_and_is_another_process(void **state)
         paths[i] = saved(i ? "second" : "first", "%s/bin/jstack -l %d", jdk->home, jvm->pid);
     }
     g_autoptr(Run) one = run_poolscope("check '%s'", paths[0]);
-    assert_status(one, 0);
+    // On a busy machine, one dump can catch every worker in a task.
+    assert_in_range(one->status, 0, 1);
+    assert_lacks(one->out, "pool-starved,");
     g_autoptr(Run) both = run_poolscope("check '%s' '%s'", paths[0], paths[1]);
     assert_status(both, 3);
     assert_contains(both->out, "different processes");
@@ -168,7 +170,7 @@ int main(void)
     const struct CMUnitTest any_jdk[] = {
         live_test(each_tool_shows_a_deadlock),
         live_test(a_log_holds_what_sigquit_printed),
-        live_test(a_healthy_twin_passes_and_is_another_process),
+        live_test(a_healthy_twin_is_not_starved_nor_merged),
     };
     const struct CMUnitTest newer[] = {live_test(dump_to_file_is_read_in_both_forms)};
     return cmocka_run_group_tests(others, NULL, NULL) + run_on_each_jdk(any_jdk, 8) +

@@ -76,15 +76,16 @@ const struct frame *native_frame_locate(struct dump *dump, const struct frame *f
 
 static const char *skip_address(const char *text)
 {
-    uint64_t address = 0;
-    const char *rest = scan_past(text, "0x") ? scan_blanks(scan_number(text, 16, &address)) : NULL;
-    return rest ? rest : text;
+    if (!g_str_has_prefix(text, "0x"))
+        return text;
+    text += strspn(text, HEX_DIGITS "x");
+    return text + strspn(text, " ");
 }
 
 const struct frame *native_frame_parse_gdb(struct dump *dump, const char *text)
 {
     text = skip_address(text);
-    text = scan_past(text, "in ") ?: text;
+    text += g_str_has_prefix(text, "in ") ? strlen("in ") : 0;
     // Only what follows the last bracket is sure to be outside the arguments.
     const char *place = strrchr(text, ')');
     place = place && !strchr(place, '"') ? scan_blanks(place + 1) : NULL;
@@ -98,7 +99,7 @@ const struct frame *native_frame_parse_gdb(struct dump *dump, const char *text)
 const struct frame *native_frame_parse_eu_stack(struct dump *dump, const char *text)
 {
     text = skip_address(text);
-    text = scan_past(text, "- 1") ?: text;
+    text += g_str_has_prefix(text, "- 1") ? strlen("- 1") : 0;
     text += strspn(text, " ");
     const char *bare_library = scan_past(text, "- ");
     return make_frame(dump, bare_library ? "" : text, bare_library ?: scan_after(text, " - "));
