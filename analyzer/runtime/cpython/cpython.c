@@ -112,6 +112,20 @@ static const char *why_incomplete(const struct snapshot *snapshot)
     return unread > snapshot->threads->len / 2 ? "most of the stacks could not be read" : NULL;
 }
 
+static void note_strangers(struct cpython *python, struct snapshot *snapshot)
+{
+    unsigned count = 0;
+    FOR_EACH (const struct thread, thread, snapshot->threads)
+        count += thread->internal;
+    if (count > 0)
+        g_ptr_array_add(
+            snapshot->notes,
+            (gpointer)names_take(
+                python->names,
+                g_strdup_printf("%u of its threads %s outside Python; --native reads those too",
+                                count, count == 1 ? "runs" : "run")));
+}
+
 struct snapshot *cpython_sample(struct cpython *python, const struct plan *plan, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new();
@@ -140,6 +154,8 @@ struct snapshot *cpython_sample(struct cpython *python, const struct plan *plan,
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
+    if (!plan->native)
+        note_strangers(python, snapshot);
     snapshot->incomplete = snapshot->incomplete ?: why_incomplete(snapshot);
     return g_steal_pointer(&snapshot);
 }

@@ -128,7 +128,7 @@ enum walk_end frames_walk(struct objects *objects, remote_addr state, GArray *fr
     for (unsigned step = 1; at; step++) {
         if (at % WORD || at == landmark || memory_faults(objects->memory) != faults)
             return WALK_BROKEN;
-        if (step > MAX_PYTHON_FRAMES)
+        if (step > MAX_PYTHON_FRAMES || frames->len > MAX_PYTHON_FRAMES)
             return WALK_CUT;
         landmark = step & (step - 1) ? landmark : at;
         if (is_shim(objects, at)) {
