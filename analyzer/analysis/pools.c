@@ -85,6 +85,10 @@ static const char *entry_name(struct grouper *grouper, const struct frame *frame
     return g_string_append_len(grouper->stem, open + 1, close - open - 1)->str;
 }
 
+/*
+ * Unnamed workers of one kind of executor go together, or the busy ones would seem a pool with none
+ * idle. Those that wait on futures do not: an idle worker of their own pool would end the wait.
+ */
 static struct family *unnamed_family(struct grouper *grouper, const struct member *member)
 {
     const struct thread *thread = member->thread;
@@ -92,6 +96,8 @@ static struct family *unnamed_family(struct grouper *grouper, const struct membe
     const struct frame *frame = NULL;
     if (thread->is_virtual && thread->task)
         like.name = type_short_name(thread->task);
+    else if (!thread->is_virtual && member->traits->loop_kind && !member->traits->own_future_wait)
+        like.name = member->traits->loop_kind;
     else if ((frame = entry_frame(member)))
         like.name = entry_name(grouper, frame);
     else

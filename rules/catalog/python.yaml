@@ -28,6 +28,8 @@ frames:
   - {tag: future-wait, match: [^concurrent.futures._base.result, ^concurrent.futures._base.exception,
                                ^concurrent.futures._base.wait, ^concurrent.futures._base.as_completed,
                                ^multiprocessing.pool.wait, ^multiprocessing.pool.next]}
+  - {tag: parked, match: [^threading.wait, ^threading.join, ^threading._wait_for_tstate_lock, ^selectors.select],
+     innermost: true}
   - {tag: lock-wait, match: ^logging.acquire}
   - {tag: io, match: [^socket.readinto, ^socket.create_connection, ^socket.getaddrinfo, ^subprocess._try_wait,
                       ^subprocess._communicate]}

@@ -18,7 +18,16 @@ rules:
         message: the process is exiting, and waits for tasks of {home} that do not end, in {function}
         now: save the evidence, then kill the process.
         advice: have long tasks watch an event that is set before the exit, and give their waits a timeout.
-      - when: {busy: true, pool.takes_tasks: true, pool.shut_down: true, pool.stalled: true}
+      # Leaving a `with` shuts a pool down and waits, which is also how consumers are run for ever.
+      - when: {process.runtime: cpython, busy: true, standing: false, pool.shut_down: true, pool.stalled: true}
+        for: 3s
+        confirm: 8s
+        headline: pool {home} was shut down and does not drain
+        message: "{home} was shut down, and finishes none of its tasks"
+        evidence: "{pool.queued:task} still queued"
+        now: save the evidence, then kill the process.
+        advice: give every wait in a task a timeout, and have long tasks watch an event that asks them to end.
+      - when: {process.runtime: [hotspot, openj9, native], busy: true, pool.takes_tasks: true, pool.shut_down: true, pool.stalled: true}
         for: 3s
         confirm: 8s
         headline: pool {home} was shut down and does not drain

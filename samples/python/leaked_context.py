@@ -22,7 +22,7 @@ class Request:
 
 
 context = threading.local()
-catalogue = [bytes(50_000_000)]
+catalogue = [bytes(30_000_000)]
 numbers = itertools.count(1000)
 together = threading.Barrier(WORKERS)
 handlers = futures.ThreadPoolExecutor(WORKERS, thread_name_prefix="handler")

@@ -1,7 +1,11 @@
-"""What the samples share. Each takes a mode, prints "ready" once in it, and ends with its input."""
+"""What the samples share. Each takes a mode, prints "ready" once in it, and ends with its input.
+
+A line of input makes it print faulthandler's dump.
+"""
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import sys
 import threading
@@ -47,5 +51,6 @@ def threads_in(function: str) -> int:
 def ready(detail: object = "") -> NoReturn:
     print("ready", detail, flush=True)
     while os.read(0, 4096):
-        pass
+        faulthandler.dump_traceback(sys.stdout)
+        print("dumped", flush=True)
     os._exit(0)

@@ -216,6 +216,73 @@ static void the_holder_of_the_gil_is_named(G_GNUC_UNUSED void **state)
     wait_until(holds_the_gil(program->pid, "busy-0") && !holds_the_gil(program->pid, "MainThread"));
 }
 
+static struct run *check_dump_of(const char *command)
+{
+    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, command, NULL);
+    g_autoptr(GString) dump = g_string_new(NULL);
+    program_send_line(program, "dump");
+    for (const char *line; strcmp(line = program_await_line(program, ""), "dumped") != 0;)
+        g_string_append_printf(dump, "%s\n", line);
+    return run_poolscope("check --format json '%s'", scratch_file("dump.txt", dump->str, -1));
+}
+
+static void the_catalogue_serves_faulthandler_too(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Run) starved = check_dump_of("starved_pool sick");
+    assert_status(starved, 1);
+    assert_string_equal(json_text_at(starved->json, "findings.0.rule"), "pool-starved");
+    g_autoptr(Run) idle = check_dump_of("forked_pool healthy");
+    assert_status(idle, 0);
+    assert_string_equal(json_text_at(idle->json, "pools.0.kind"), "ThreadPoolExecutor");
+}
+
+static void stacks_name_the_holder_of_a_lock(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, "lock_cycle sick", NULL);
+    await_rest(program->pid);
+    g_autoptr(Run) run = run_poolscope("stacks %d", program->pid);
+    assert_contains(run->out, "teller-1; waiting for teller-2");
+}
+
+/* Overwrites some of the core's pointers with others of its own, which makes cycles and wrong
+ * types. */
+static void scramble(GRand *random, uint64_t *words, size_t count, unsigned one_in)
+{
+    uint64_t carried = 0;
+    for (size_t i = count / 64; i < count - count / 64; i++) {
+        if (words[i] >> 16 == 0 || words[i] >> 47 != 0 || g_rand_int(random) % one_in != 0)
+            continue;
+        uint64_t taken = words[i];
+        words[i] = g_rand_boolean(random) ? carried
+                                          : taken + (uint64_t)g_rand_int_range(random, -8, 9) * 8;
+        carried = taken;
+    }
+}
+
+static void a_corrupt_core_gets_an_answer(void **state)
+{
+    static const char *const samples[] = {"starved_pool wait", "leaked_context growing",
+                                          "lock_cycle plain"};
+    const char *asked = g_getenv("CORRUPT_CORES");
+    uint64_t rounds = asked ? g_ascii_strtoull(asked, NULL, 10) : 2;
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        g_autoptr(Program) program = python_start(*state, samples[i], NULL);
+        g_autofree char *core = NULL;
+        gsize size = 0;
+        assert_true(g_file_get_contents(core_of(program->pid, "core"), &core, &size, NULL));
+        for (unsigned round = 0; round < rounds; round++) {
+            g_autofree uint64_t *words = g_memdup2(core, size);
+            scramble(random, words, size / sizeof *words, 10U << round % 6);
+            g_autoptr(Run) run =
+                run_poolscope("check '%s'", scratch_file("corrupt", (char *)words, (gssize)size));
+            assert_in_range(run->status, 0, 3);
+            assert_lacks(run->err, "Sanitizer");
+            assert_lacks(run->err, "runtime error");
+        }
+    }
+}
+
 #define CONFIG(options) "\\$(" SYSTEM_PYTHON "-config " options ")"
 
 static const char *build_embedder(const char *libraries)
@@ -258,6 +325,11 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     };
     const struct CMUnitTest once[] = {
         live_test(the_holder_of_the_gil_is_named),
+        live_test(the_catalogue_serves_faulthandler_too),
+        live_test(stacks_name_the_holder_of_a_lock),
+        cmocka_unit_test_prestate_setup_teardown(a_corrupt_core_gets_an_answer, NULL,
+                                                 programs_stop_all,
+                                                 pythons()->pdata[pythons()->len - 1]),
         live_test(a_shared_libpython_is_found),
         live_test(a_static_libpython_that_exports_nothing_is_found),
     };

@@ -73,6 +73,7 @@ static const struct verdict verdicts[] = {
     {"stuck_shutdown sick", WARNING("shutdown-stuck"), .pools = "export", "export_report"},
     {"stuck_shutdown polling", WARNING("shutdown-stuck"), .pools = "export", "exiting"},
     HEALTHY("stuck_shutdown"),
+    {.sample = "stuck_shutdown healthy-consumer"},
     {"blocked_loop sick", WARNING("event-loop-blocked"), .words = "fetch_profile", EVERY},
     {"blocked_loop queue", WARNING("event-loop-blocked"), .words = "fetch_profile"},
     {"blocked_loop healthy", EVERY, .inspect = default_executor_is_a_pool},

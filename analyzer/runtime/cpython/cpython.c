@@ -96,9 +96,9 @@ static void read_relations(struct python_reading *reading)
     struct relations relations = {
         reading, reading->python->heap, pools, pool_by_key, waits, awaited, missing};
     python_find_executors(&relations);
+    python_find_waits(&relations);
     if (!reading->plan->diagnose)
         return;
-    python_find_waits(&relations);
     turnover_next_sample(reading->python->turnover);
     python_read_tasks(&relations);
     python_read_locals(reading);

@@ -81,7 +81,8 @@ static void name_from_module(struct cpython *python, GHashTable *unnamed, remote
             continue;
         g_autofree char *prefix = text_read(objects, name);
         g_autofree char *variable = text_read(objects, globals.key);
-        if (!prefix || !variable)
+        // multiprocessing lists the main module a second time.
+        if (!prefix || !variable || strcmp(prefix, "__mp_main__") == 0)
             continue;
         g_hash_table_insert(
             python->local_names, as_key(globals.value),

@@ -115,7 +115,7 @@ void python_find_holders(struct relations *relations, const GArray *locks)
             ownerless = true;
     }
     FOR_EACH (const struct python_thread, thread, reading->threads)
-        if (ownerless && thread->at_rest)
+        if (ownerless && thread->at_rest && reading->plan->diagnose)
             link_enterers(relations, thread);
     // Two holders are two moments, and one that has run since may have been neither.
     FOR_EACH_VALUE (const remote_addr, lock, locks) {

@@ -113,12 +113,22 @@ static void add_call(struct relations *relations, struct thread *thread,
             python_path_count(relations->objects, call->entry->free, FROM_FRAME(call->frame));
 }
 
+/* A lock has no frame, so without its wait such a thread would pass for an idle one. */
+static bool shows_its_wait(struct relations *relations, const struct python_thread *thread)
+{
+    return (thread->thread->executor && thread->loop == 0) ||
+           pattern_index_last(relations->reading->python->waits,
+                              frame_at(thread, 0)->named->qualified);
+}
+
 void python_find_waits(struct relations *relations)
 {
     g_autoptr(GArray) locks = ARRAY_OF(remote_addr);
     FOR_EACH (const struct python_thread, read, relations->reading->threads) {
         struct thread *thread = read->thread;
         if (!is_blocked(read) || read->frames->len == 0 || (read->call != NO_CALL && !read->futex))
+            continue;
+        if (!relations->reading->plan->diagnose && shows_its_wait(relations, read))
             continue;
         struct blocking_call call = find_call(relations, read);
         remote_addr lock = python_awaited_lock(relations->objects, read);
