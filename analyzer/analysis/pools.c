@@ -145,8 +145,23 @@ static struct family *family_of(struct grouper *grouper, const struct member *me
     return grouper->last_family;
 }
 
+/* The whole words that all the workers' names start with; NULL if there are none. */
+static const char *shared_start(struct arena *arena, const struct pool *pool)
+{
+    const char *first = ((const struct member *)pool->members->pdata[0])->thread->name;
+    size_t length = strcspn(first, G_CSET_DIGITS);
+    FOR_EACH (const struct member, member, pool->members)
+        while (strncmp(first, member->thread->name, length) != 0)
+            length--;
+    while (length > 0 && (g_ascii_isalnum(first[length]) || (guchar)first[length] > 127 ||
+                          !g_ascii_isalnum(first[length - 1])))
+        length--;
+    return length ? arena_printf(arena, "%.*s", (int)length, first) : NULL;
+}
+
 /* Some workers are renamed while busy, so the name is the one that most of them have. */
-static void name_executor_pool(struct pool *pool, struct family *const *families)
+static void name_executor_pool(struct arena *arena, struct pool *pool,
+                               struct family *const *families)
 {
     g_autoptr(Tally) tally = tally_new();
     FOR_EACH (const struct member, member, pool->members)
@@ -155,6 +170,8 @@ static void name_executor_pool(struct pool *pool, struct family *const *families
     pool->name = family ? family->name : pool->executor->name ?: pool->executor->kind;
     if (!family)
         return;
+    if (tally_top(tally).count == 1 && pool->members->len > 1 && !family->entry)
+        pool->name = shared_start(arena, pool) ?: pool->name;
     pool->entry = family->entry;
     family->executors = family->executor_count++ == 0 ? pool : NULL;
 }
@@ -217,12 +234,12 @@ static void group(struct classifier *classifier, struct diagnosis *diagnosis)
             g_ptr_array_add(family->strays, member);
     }
     FOR_EACH (struct pool, pool, diagnosis->pools)
-        name_executor_pool(pool, families);
+        name_executor_pool(diagnosis->arena, pool, families);
     FOR_EACH (const struct family, family, all)
         gather_strays(diagnosis, family);
     FOR_EACH (const struct executor, executor, snapshot->executors)
         if (!diagnosis->pool_of[executor->index])
-            name_executor_pool(executor_pool(diagnosis, executor), families);
+            name_executor_pool(diagnosis->arena, executor_pool(diagnosis, executor), families);
 }
 
 static bool claim(struct analysis *analysis, uint64_t key)
