@@ -102,10 +102,13 @@ static void knows_carriers_pins_and_groups(void **state)
     assert_int_equal(jvm_probe_thread(probe, "shape-blocked")->state, THREAD_BLOCKED);
     assert_int_equal(jvm_probe_thread(probe, "shape-sleeping")->state, THREAD_TIMED_WAITING);
 
+    // While the loop changes to compiled code, it has no frame for a moment.
+    wait_until(jvm_probe_sample(probe) &&
+               thread_is_in(jvm_probe_thread(probe, "spinning"), "VirtualShapes.spin"));
     const struct thread *spinning = jvm_probe_thread(probe, "spinning");
     assert_int_equal(spinning->pin, PIN_NONE);
     assert_int_equal(spinning->stack->end, STACK_COMPLETE);
-    assert_true(spinning->stack->depth > 50 && thread_is_in(spinning, "VirtualShapes.spin"));
+    assert_true(spinning->stack->depth > 50);
     assert_true(thread_is_in(spinning, "java.lang.VirtualThread.run"));
     assert_true(thread_is_in(spinning->carrier, "*.ForkJoinPool.runWorker"));
     assert_false(thread_is_in(spinning->carrier, "VirtualShapes.*"));

@@ -155,9 +155,9 @@ const char *vm_version(const struct vm *vm)
     char text[256];
     // JDK 8's VM has a version of its own, and gives the JDK's only in its description.
     memory_string(vm->memory, vm_static(vm, vm->description), text, sizeof text);
-    char *version = strstr(text, "JRE (1.");
+    char *version = strstr(text, " (1.");
     if (version)
-        version += strlen("JRE (");
+        version += strlen(" (");
     else
         version = (char *)memory_string(vm->memory, vm_static(vm, vm->release), text, sizeof text);
     version[strcspn(version, "+-)")] = '\0';
