@@ -58,9 +58,11 @@ static const char *find_plain_start(const char *line)
 {
     struct jvm_header header;
     const char *quote = strchr(line, '"');
-    if (!quote || (quote > line && quote[-1] != ' ') || !jvm_header_parse_plain(quote, &header))
+    // Logs are full of quotes, so after a prefix the name must be all that is left.
+    if (!quote ||
+        (quote > line && (quote[-1] != ' ' || strchr(quote + 1, '"') != quote + strlen(quote) - 1)))
         return NULL;
-    return quote == line || !*header.rest ? quote : NULL;
+    return jvm_header_parse_plain(quote, &header) ? quote : NULL;
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
