@@ -81,7 +81,7 @@ static inline bool is_blocked(const struct python_thread *thread)
 
 /** Adds each thread with its stack, its name and its state. */
 bool python_read_threads(struct python_reading *reading, GError **error);
-void python_thread_free(void *thread);
+void python_thread_free(void *pointer);
 
 /** Marks the thread that holds the GIL of @interpreter, and those that want it. */
 void python_read_gil(struct python_reading *reading, remote_addr interpreter);

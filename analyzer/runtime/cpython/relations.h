@@ -29,7 +29,7 @@ void python_find_waits(struct relations *relations);
 
 /** Finds the executors of the workers, and those whose workers a fork left behind. */
 void python_find_executors(struct relations *relations);
-void python_pool_free(void *pool);
+void python_pool_free(void *pointer);
 
 /** Reads each pool's running and queued tasks, and links the waits for their futures to them. */
 void python_read_tasks(struct relations *relations);

@@ -1,8 +1,8 @@
 #include "runtime/cpython/turnover.h"
 
+#include "base/limits.h"
 #include "model/snapshot.h"
 #include "runtime/cpython/containers.h"
-#include "base/limits.h"
 
 enum {
     MARKED_PARTS = 8,

@@ -102,7 +102,7 @@ static void add_call(struct relations *relations, struct thread *thread,
 {
     enum wait_kind kind = call->resource ? WAIT_RESOURCE : call->entry->kind;
     struct wait *wait = join_wait(relations, thread, call->object, kind);
-    if (wait && kind == WAIT_RESOURCE)
+    if (wait && call->resource)
         describe_resource(relations, call, wait);
     else if (wait && kind == WAIT_FUTURE)
         describe_futures(relations, call, wait);
