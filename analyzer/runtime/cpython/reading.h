@@ -8,6 +8,10 @@
 #include "target/capture.h"
 #include "target/tasks.h"
 
+enum {
+    USUAL_DEPTH = 32,
+};
+
 /** What was last read of a kernel thread. It holds for as long as the thread does not run. */
 struct python_thread {
     int tid;

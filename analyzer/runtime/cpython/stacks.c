@@ -169,7 +169,8 @@ static void read_resting(struct cpython *python, struct python_thread *const *th
 {
     g_autoptr(GArray) brackets = ARRAY_OF(struct bracket);
     g_autoptr(GArray) states = ARRAY_OF(remote_addr);
-    g_autoptr(GArray) frames = ARRAY_OF(struct python_frame);
+    g_autoptr(GArray) frames =
+        g_array_sized_new(FALSE, FALSE, sizeof(struct python_frame), (guint)count * USUAL_DEPTH);
     for (size_t i = 0; i < count; i++) {
         struct python_thread *thread = threads[i];
         struct bracket bracket = {thread, progress_meter_open(python->target, thread->tid),

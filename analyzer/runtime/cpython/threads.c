@@ -87,7 +87,8 @@ static GPtrArray *renew_threads(struct cpython *python, const GArray *tids)
             thread = g_new0(struct python_thread, 1);
             thread->tid = *tid;
             thread->states = ARRAY_OF(remote_addr);
-            thread->frames = ARRAY_OF(struct python_frame);
+            thread->frames =
+                g_array_sized_new(FALSE, FALSE, sizeof(struct python_frame), USUAL_DEPTH);
         }
         g_hash_table_steal(before, key);
         g_hash_table_insert(python->threads, key, thread);
