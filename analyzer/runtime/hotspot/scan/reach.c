@@ -8,6 +8,7 @@ enum {
     BATCH_OBJECTS = 1024,
     /* A longer array is data, and waits until all else has been searched. */
     BULK_ELEMENTS = 8192,
+    ELEMENTS_PER_OBJECT = 16, /* of the budget, which empty slots must use up too */
     MARK_BYTES = PAGE_BYTES / WORD_BYTES / 8,
 };
 
@@ -67,8 +68,10 @@ static void follow_elements(struct search *search, struct step from)
     struct heap *heap = search->heap;
     remote_addr slots = heap_slot(heap, from.object, 0);
     uint64_t length = heap_length(heap, from.object);
-    for (uint64_t i = 0; i < length && search->budget > 0 && !heap_raced(heap); i++)
+    for (uint64_t i = 0; i < length && search->budget > 0 && !heap_raced(heap); i++) {
+        search->budget -= i % ELEMENTS_PER_OBJECT == ELEMENTS_PER_OBJECT - 1;
         reach(search, heap_load(heap, slots + i * heap->reference_bytes), from);
+    }
 }
 
 static void note_executor(struct search *search, struct step step)

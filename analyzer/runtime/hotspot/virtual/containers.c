@@ -134,6 +134,9 @@ static void list_bins(struct heap *heap, struct listed table, struct slice slice
     remote_addr slots = heap_slot(heap, table.object, 0);
     uint64_t step = UINT64_C(1) << slice.bits;
     uint64_t fetched = 0;
+    // No real table has such a length.
+    if (length & (length - 1) || length > 4 * (uint64_t)MAX_THREADS)
+        return;
     for (uint64_t at = slice.low & (length - 1); at < length && !heap_raced(heap); at += step) {
         remote_addr slot = slots + at * heap->reference_bytes;
         if (at >= fetched && step * heap->reference_bytes <= PAGE_BYTES) {
