@@ -35,6 +35,7 @@ bool session_names_a_pid(const char *source)
 static struct source *open_source(char *const *sources, const struct source_setup *setup,
                                   GError **error)
 {
+    g_assert(sources[0]);
     for (char *const *each = sources; sources[1] && *each; each++) {
         if (session_names_a_pid(*each)) {
             fail(error, ERROR_USAGE,

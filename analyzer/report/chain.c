@@ -167,7 +167,7 @@ static void trace_waits(struct tracer *tracer, const GPtrArray *members, unsigne
     }
     for (guint i = 0; i < MIN(leads.pools->len, MOST_BRANCHES); i++)
         trace_queue(tracer, leads.pools->pdata[i], depth, tally_top(tasks).item);
-    if (leads.members->len > 0)
+    if (wait && leads.members->len > 0)
         trace_members(tracer, leads.members, depth, via_of(wait));
     if (tracer->links->len - 1 == position && depth > 1)
         g_array_index(tracer->links, struct chain_link, position).is_cause = true;

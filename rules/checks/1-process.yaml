@@ -24,6 +24,7 @@ rules:
     needs: two samples of a JVM that keeps its performance counters.
     unless: [process-stopped]
     when:
+      runtime: [hotspot, openj9]
       gc_ratio: {min: 0.6}
     confirm: 3s
     severity: warning

@@ -57,6 +57,10 @@ rules:
       - "{pool.queued:task} queued; core {pool.core}, max {pool.max}"
     advice: compose the futures, or run the subtasks on another pool.
     cases:
+      - when: {kind: starved, workers_gone: true, victims: 0}
+        message: "{name} has queued tasks, and counts workers that do not exist; nobody waits for them"
+        now: tasks that this process submitted will never run. Those from before its fork are its parent's.
+        advice: make the pool after the fork, in each child, or start children without forking.
       - when: {kind: starved, workers_gone: true}
         severity: critical
         confidence: proven

@@ -23,6 +23,7 @@ static void starve(boost::asio::thread_pool &pool)
         });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception should end the test program
 int main(int, char **argv)
 {
     boost::asio::thread_pool asio(4);
