@@ -45,16 +45,52 @@ static void erase(char *from, const char *to)
     memmove(from, to, strlen(to) + 1);
 }
 
+/* Where the host begins. Passwords are often not escaped, and may then hold any delimiter. */
+static const char *past_credentials(const char *authority)
+{
+    size_t length = strcspn(authority, "/?#; ");
+    const char *colon = memrchr(authority, ':', length);
+    const char *at = memrchr(authority, '@', length);
+    bool ends_in_host = !colon || memchr(authority, '[', length) ||
+                        (g_ascii_isdigit(colon[1]) &&
+                         colon + 1 + strspn(colon + 1, "0123456789") == authority + length);
+    if (!at && !ends_in_host)
+        at = memrchr(authority, '@', strcspn(authority, " "));
+    return at ? at + 1 : authority;
+}
+
+/* JDBC URLs may lack the two slashes, as in jdbc:driver:user/password@host. */
+static void drop_jdbc_credentials(char *text)
+{
+    for (char *url = text; (url = strstr(url, "jdbc:")); url += strcspn(url, " ")) {
+        char *slash = url + strcspn(url, "/@ ");
+        const char *at = *slash == '/' ? memrchr(slash, '@', strcspn(slash, " ")) : NULL;
+        if (at && slash[1] != '/')
+            erase((char *)memrchr(url, ':', (size_t)(slash - url)) + 1, at);
+    }
+}
+
+/* Also of a bare path, as in "GET /login?user=x". Without a "=", a "#" only numbers the thread. */
+static void drop_parameters(char *text)
+{
+    for (char *path = text; *(path += strcspn(path, "/:")); path += strcspn(path, " ")) {
+        char *query = path + strcspn(path, "?;# ");
+        size_t length = strcspn(query, " ");
+        if (memchr(query, '=', length))
+            erase(query, query + length);
+    }
+}
+
 void text_redact_urls(char *text)
 {
     for (char *url = text; (url = strstr(url, "://"));) {
         url += 3;
-        const char *at = memrchr(url, '@', strcspn(url, "/ "));
-        if (at)
-            erase(url, at + 1);
+        erase(url, past_credentials(url));
         char *query = url + strcspn(url, "?; ");
         erase(query, query + strcspn(query, " "));
     }
+    drop_jdbc_credentials(text);
+    drop_parameters(text);
 }
 
 size_t text_character_width(gunichar character)

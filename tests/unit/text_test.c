@@ -1,0 +1,45 @@
+/* What is dropped from the URLs in a thread's name, and what is kept. */
+#include "base/text.h"
+#include "support/test.h"
+
+static void assert_redacted(const char *name, const char *expected)
+{
+    g_autofree char *text = g_strdup(name);
+    text_redact_urls(text);
+    assert_string_equal(text, expected);
+}
+
+static void credentials_and_queries_are_dropped(G_GNUC_UNUSED void **state)
+{
+    assert_redacted("get https://bob:pw@shop/cart?token=pw #2", "get https://shop/cart #2");
+    assert_redacted("redis://:p@w@cache:6379", "redis://cache:6379");
+    assert_redacted("amqp://bob:p/w?x@broker/orders", "amqp://broker/orders");
+    assert_redacted("https://shop?mail=bob@pw", "https://shop");
+    assert_redacted("https://shop/#access_token=pw", "https://shop/");
+    assert_redacted("GET /login?password=pw HTTP/1.1", "GET /login HTTP/1.1");
+    assert_redacted("exec-1 /cart;jsessionid=pw", "exec-1 /cart");
+    assert_redacted("jdbc:h2:mem:shop;PASSWORD=pw", "jdbc:h2:mem:shop");
+    assert_redacted("jdbc:oracle:thin:bob/pw@db:1521", "jdbc:oracle:thin:@db:1521");
+}
+
+static void other_names_are_kept(G_GNUC_UNUSED void **state)
+{
+    static const char *const names[] = {
+        "https://shop:8443/users/@bob",
+        "http://[::1]/users/@bob",
+        "Transport: tcp:///10.0.0.1:4242@61616",
+        "qtp1-17-acceptor-0@1f-ServerConnector@2e{HTTP/1.1, (http/1.1)}{0.0.0.0:8080}",
+        "client/orders#3-1",
+        "worker#1[state=idle]",
+        "jdbc:",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        assert_redacted(names[i], names[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(credentials_and_queries_are_dropped),
+                                       cmocka_unit_test(other_names_are_kept)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
