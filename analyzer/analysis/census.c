@@ -30,11 +30,28 @@ static void count_siblings(struct diagnosis *diagnosis)
     }
 }
 
-static unsigned working(const struct pool *pool)
+static bool is_working(const struct member *member)
+{
+    return member_is_busy(member) && !member->standing && member->activity != ACTIVITY_FUTURE;
+}
+
+/* It may itself wait for a future of another kind, which any thread could complete. */
+static bool could_run_awaited_task(const struct member *member)
+{
+    return member_is_busy(member) && !member_has_tag(member, TAG_TASK_WAIT) &&
+           (member_has_tag(member, TAG_RUNS_TASK) || !stack_is_whole(member->thread->stack));
+}
+
+static bool awaits_task(const struct member *member)
+{
+    return member_has_tag(member, TAG_TASK_WAIT);
+}
+
+static unsigned count_workers(const struct pool *pool, bool (*test)(const struct member *member))
 {
     unsigned count = 0;
     FOR_EACH (const struct member, member, pool->subject->members)
-        count += member_is_busy(member) && !member->standing && member->activity != ACTIVITY_FUTURE;
+        count += test(member);
     return count;
 }
 
@@ -49,21 +66,42 @@ static unsigned awaited_futures(const struct pool *pool, unsigned most)
     return g_hash_table_size(futures);
 }
 
-/* If the awaited tasks were elsewhere, each would have a worker there, or that pool would be full.
- */
+/* The threads that could be doing what others wait for. */
+struct help {
+    unsigned workers;
+    bool any_full;
+};
+
+static void add_help(struct help *help, const struct pool *pool, unsigned workers)
+{
+    help->workers += workers;
+    help->any_full |= workers > 0 && workers == pool->subject->members->len;
+}
+
+/* Were the awaited tasks elsewhere, each would have a worker there, or that pool would be full. */
+static bool suffices(struct help help, const struct pool *pool)
+{
+    return help.any_full || help.workers >= awaited_futures(pool, help.workers + 1);
+}
+
 static void judge_help(struct diagnosis *diagnosis)
 {
-    unsigned all_working = 0;
-    bool any_full = false;
+    struct help any = {0};
+    struct help with_tasks = {0};
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
-        unsigned count = working(pool);
-        all_working += count;
-        any_full |= count > 0 && count == pool->subject->members->len;
+        unsigned working = count_workers(pool, is_working);
+        add_help(&any, pool, working);
+        add_help(&with_tasks, pool, count_workers(pool, could_run_awaited_task));
+        // The awaited tasks may be queued behind others. One busy thread is too common to say so.
+        with_tasks.any_full |= working > 1 && working == pool->subject->members->len &&
+                               subject_number(pool->subject, FACT_POOL_TAKES_TASKS) > 0;
     }
-    FOR_EACH (const struct pool, pool, diagnosis->pools)
+    FOR_EACH (const struct pool, pool, diagnosis->pools) {
+        unsigned waiters = pool->activities[ACTIVITY_FUTURE];
         set_flag(pool->subject, FACT_POOL_HELPED,
-                 pool->activities[ACTIVITY_FUTURE] > 0 &&
-                     (any_full || all_working >= awaited_futures(pool, all_working + 1)));
+                 waiters > 0 && suffices(any, pool) &&
+                     (count_workers(pool, awaits_task) < waiters || suffices(with_tasks, pool)));
+    }
 }
 
 static bool keeps_idle_threads(const struct pool *pool)

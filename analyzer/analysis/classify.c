@@ -133,7 +133,7 @@ static struct tag_set tags_at(const struct frame_kind *kind, const struct stack 
 static bool is_momentary(unsigned tag)
 {
     return tag == TAG_FUTURE_WAIT || tag == TAG_LOCK_WAIT || tag == TAG_QUEUE_TAKE ||
-           tag == TAG_FRAGILE_MAP || tag == TAG_SLEEP || tag == TAG_PARKED;
+           tag == TAG_FRAGILE_MAP || tag == TAG_SLEEP || tag == TAG_PARKED || tag == TAG_TASK_WAIT;
 }
 
 static void add_tags(struct traits *traits, const struct tag_set *tags)

@@ -27,10 +27,12 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_FRAGILE_MAP] = "fragile-map",
     [TAG_PLUMBING] = "plumbing",
     [TAG_SLEEP] = "sleep",
-    "carrying",
+    [TAG_CARRYING] = "carrying",
     [TAG_PARKED] = "parked",
     [TAG_DISPATCHER] = "dispatcher",
     [TAG_INLINES_TASK] = "inlines-task",
+    [TAG_TASK_WAIT] = "task-wait",
+    [TAG_RUNS_TASK] = "runs-task",
 };
 
 const char *const holds_names[] = {"other", "request", "cache", NULL};

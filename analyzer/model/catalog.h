@@ -34,6 +34,8 @@ enum tag {
     TAG_PARKED,
     TAG_DISPATCHER,
     TAG_INLINES_TASK,
+    TAG_TASK_WAIT,
+    TAG_RUNS_TASK,
     BUILT_IN_TAGS,
 };
 

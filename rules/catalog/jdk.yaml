@@ -33,6 +33,8 @@ frames:
                                java.util.concurrent.ExecutorCompletionService.poll,
                                java.util.concurrent.CountDownLatch.await,
                                jdk.internal.misc.ThreadFlock.awaitAll]}
+  - {tag: task-wait, match: java.util.concurrent.FutureTask.get}
+  - {tag: runs-task, match: [java.util.concurrent.FutureTask.run, java.util.concurrent.FutureTask$Sync.innerRun]}
   - {tag: carrying, match: jdk.internal.vm.Continuation.run}
   - {tag: latch-wait, match: java.util.concurrent.CountDownLatch.await}
   - {tag: remote-wait, match: jdk.internal.net.http.HttpClientImpl.send}
