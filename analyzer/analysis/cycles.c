@@ -22,6 +22,7 @@ struct makeup {
     GPtrArray *pools;
     unsigned wait_kinds;
     bool scheduler;
+    bool worker_queues; /* it runs through the queues of single workers */
 };
 
 static const char *way_out(const struct search *search, const GArray *nodes)
@@ -150,7 +151,8 @@ static struct subject *add_group(const struct search *search, const char *kind, 
             continue;
         g_ptr_array_add(group->members, member);
         member->on_cycle = member->on_cycle || makeup->pools->len == 0;
-        group->key += makeup->pools->len == 0 ? hash_mix(0, member->thread->id) : 0;
+        group->key +=
+            makeup->pools->len == 0 || makeup->worker_queues ? hash_mix(0, member->thread->id) : 0;
     }
     FOR_EACH (struct pool, pool, makeup->pools) {
         group->key += hash_mix(1, pool->subject->key);
@@ -165,6 +167,7 @@ static struct subject *add_group(const struct search *search, const char *kind, 
     set_count(group, FACT_GROUP_POOLS, makeup->pools->len, NULL);
     set_flag(group, FACT_GROUP_OWN_QUEUE,
              makeup->pools->len == 1 && awaits_own_queue(makeup->pools->pdata[0], group));
+    set_flag(group, FACT_GROUP_WORKER_QUEUE, makeup->worker_queues);
     set_flag(group, FACT_GROUP_WORKERS_GONE, makeup->pools->len == 1 && group->members->len == 0);
     set_text(group, FACT_GROUP_THROUGH, describe_waits(diagnosis->arena, makeup->wait_kinds), NULL);
     set_tristate(group, FACT_GROUP_MOTIONLESS, members_motionless(group->members),
@@ -172,6 +175,27 @@ static struct subject *add_group(const struct search *search, const char *kind, 
     set_proof(search, group, nodes, strict);
     add_victims(search, group, nodes);
     return group;
+}
+
+/* Such a queue is no node: its tasks lead straight to its worker. */
+static void add_worker_queues(const struct diagnosis *diagnosis, const GArray *nodes,
+                              struct makeup *makeup)
+{
+    g_autoptr(GHashTable) on_cycle = address_table_new(NULL);
+    FOR_EACH_VALUE (const unsigned, node, nodes)
+        g_hash_table_add(on_cycle, as_key(*node));
+    FOR_EACH_VALUE (const unsigned, node, nodes) {
+        const struct wait *wait = node_wait(diagnosis, *node);
+        if (!wait)
+            continue;
+        FOR_EACH_VALUE (const struct wait_edge, edge, wait->edges) {
+            if (!edge->executor || !edge->worker ||
+                !g_hash_table_contains(on_cycle, as_key(edge->worker->index)))
+                continue;
+            makeup->worker_queues = true;
+            add_once(makeup->pools, diagnosis->pool_of[edge->executor->index]);
+        }
+    }
 }
 
 static void consider_cycle(const struct search *search, const GArray *nodes, struct reading reading)
@@ -194,6 +218,8 @@ static void consider_cycle(const struct search *search, const GArray *nodes, str
             add_once(pools, diagnosis->pool_of[executor->index]);
         makeup.scheduler |= executor && executor->carries_virtual;
     }
+    if (reading.executors)
+        add_worker_queues(diagnosis, nodes, &makeup);
     // Holders that wait for a second item are the resource's own story.
     bool scarcity = makeup.wait_kinds & (1U << WAIT_RESOURCE | 1U << WAIT_SEMAPHORE);
     if (threads == 0 || (reading.executors ? pools->len == 0 : scarcity))
@@ -234,7 +260,7 @@ static void add_dead_owner(const struct search *search, const struct wait *wait)
             g_array_append_val(nodes, *node);
     if (nodes->len == 1)
         return;
-    struct makeup makeup = {pools, 1U << wait->kind, false};
+    struct makeup makeup = {.pools = pools, .wait_kinds = 1U << wait->kind};
     struct subject *group = add_group(search, "dead-owner", nodes, &makeup, true);
     // More threads keep arriving, so it is known by its lock.
     group->key = hash_mix(0, from_key(wait->type));

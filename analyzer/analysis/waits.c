@@ -142,6 +142,8 @@ static void add_wait(struct builder *builder, const struct wait *wait)
                 graph_set_need(builder->graph, node, NEED_NOTHING);
         } else if (edge->thread) {
             graph_add_edge(builder->graph, node, edge->thread->index);
+        } else if (edge->worker && builder->reading.executors) {
+            graph_add_edge(builder->graph, node, edge->worker->index);
         } else {
             graph_add_edge(builder->graph, node,
                            edge->wait ? wait_node(diagnosis, edge->wait)

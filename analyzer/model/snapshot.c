@@ -113,7 +113,8 @@ void wait_add_edge(struct wait *wait, struct wait_edge edge)
 {
     FOR_EACH_VALUE (struct wait_edge, known, wait->edges) {
         if (known->thread == edge.thread && known->executor == edge.executor &&
-            known->wait == edge.wait) {
+            known->wait == edge.wait &&
+            (known->worker == edge.worker || known->certain != edge.certain)) {
             if (edge.certain && !known->certain)
                 *known = edge;
             return;

@@ -115,13 +115,15 @@ enum wait_kind {
     WAIT_DISK,
 };
 
-/** Someone who could end a wait. Exactly one of the three pointers is set. */
+/** Someone who could end a wait. Exactly one of the first three pointers is set. */
 struct wait_edge {
     const struct thread *thread;
     const struct executor *executor; /* a task in its queue */
     const struct wait *wait;
     const char *task; /* with executor: that task's type, or NULL */
     bool certain;     /* the target's own state says so; otherwise a pattern */
+    /* With executor: the only worker that takes from that queue; or NULL. */
+    const struct thread *worker;
 };
 
 /** Something that threads wait for. Without edges, whoever could end the wait is unknown. */

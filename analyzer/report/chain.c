@@ -24,6 +24,7 @@ struct tracer {
 struct leads {
     GPtrArray *members;
     GPtrArray *pools;
+    GPtrArray *workers; /* those of the pools that alone can run an awaited task */
     struct tally *tasks;
     GHashTable *seen;
 };
@@ -95,6 +96,8 @@ static void collect_leads(const struct diagnosis *diagnosis, const GPtrArray *me
             gpointer next = edge->thread     ? (gpointer)member_of(diagnosis, edge->thread)
                             : edge->executor ? (gpointer)diagnosis->pool_of[edge->executor->index]
                                              : (gpointer)edge->wait;
+            if (edge->worker)
+                add_once(leads->workers, member_of(diagnosis, edge->worker));
             if (edge->task)
                 tally_add(leads->tasks, edge->task, 1);
             if (g_hash_table_add(leads->seen, next))
@@ -130,9 +133,14 @@ static void trace_members(struct tracer *tracer, const GPtrArray *members, unsig
 
 // NOLINTNEXTLINE(misc-no-recursion): add_link() bounds the depth
 static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned depth,
-                        const char *task)
+                        const struct leads *leads)
 {
     struct arena *arena = tracer->arena;
+    const char *task = tally_top(leads->tasks).item;
+    GPtrArray *workers = arena_list(arena);
+    FOR_EACH (struct member, worker, leads->workers)
+        if (worker->pool == pool)
+            g_ptr_array_add(workers, worker);
     struct chain_link link = {
         .depth = depth,
         .members = arena_list(arena),
@@ -141,7 +149,8 @@ static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned
         .who = arena_printf(arena, "the queue of %s", pool->name),
     };
     if (add_link(tracer, link, pool))
-        trace_members(tracer, pool->subject->members, depth + 1, "served by");
+        trace_members(tracer, workers->len ? workers : pool->subject->members, depth + 1,
+                      "served by");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): add_link() bounds the depth
@@ -150,7 +159,8 @@ static void trace_waits(struct tracer *tracer, const GPtrArray *members, unsigne
     const struct wait *wait = wait_of(members->pdata[0]);
     g_autoptr(Tally) tasks = tally_new();
     g_autoptr(GHashTable) seen = address_table_new(NULL);
-    struct leads leads = {arena_list(tracer->arena), arena_list(tracer->arena), tasks, seen};
+    struct leads leads = {arena_list(tracer->arena), arena_list(tracer->arena),
+                          arena_list(tracer->arena), tasks, seen};
     guint position = tracer->links->len - 1;
     if (wait)
         collect_leads(tracer->diagnosis, members, &leads);
@@ -166,7 +176,7 @@ static void trace_waits(struct tracer *tracer, const GPtrArray *members, unsigne
         return;
     }
     for (guint i = 0; i < MIN(leads.pools->len, MOST_BRANCHES); i++)
-        trace_queue(tracer, leads.pools->pdata[i], depth, tally_top(tasks).item);
+        trace_queue(tracer, leads.pools->pdata[i], depth, &leads);
     if (wait && leads.members->len > 0)
         trace_members(tracer, leads.members, depth, via_of(wait));
     if (tracer->links->len - 1 == position && depth > 1)

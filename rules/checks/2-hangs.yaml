@@ -18,6 +18,10 @@ rules:
         confidence: proven
         message: "{name} waits for itself, through {through}"
         advice: release what the thread holds before it waits for it; a read lock cannot be upgraded.
+      - when: {kind: deadlock, proven: true, through: class initialisation}
+        confidence: proven
+        message: "{threads:thread} wait for each other, through {through}"
+        advice: break the cycle between the static initialisers, or load those classes on one thread at start-up.
       - when: {kind: deadlock, proven: true}
         confidence: proven
         message: "{threads:thread} wait for each other, through {through}"
@@ -67,6 +71,18 @@ rules:
         message: "{name} has queued tasks, and counts workers that do not exist"
         now: it will not recover by itself. Save the evidence, then restart.
         advice: make the pool after the fork, in each child, or start children without forking.
+      - when: {kind: starved, proven: true, worker_queue: true}
+        severity: critical
+        confidence: proven
+        message: "{name} has {threads:worker} waiting for a task in a queue that no other worker takes from"
+        now: it will not recover by itself. Save the evidence, then restart.
+        advice: never wait on an event loop; add a listener to the future, or compose it.
+      - when: {kind: starved, worker_queue: true}
+        confirm: 2s
+        headline: pool {name} is stalled
+        message: "{name} has {threads:worker} waiting for a task in a queue that no other worker takes from"
+        now: it lasts until those waits time out, if they do. If it stays so, save the evidence and restart.
+        advice: never wait on an event loop; add a listener to the future, or compose it.
       - when: {kind: starved, proven: true, own_queue: true, threads: {max: 1}}
         severity: critical
         confidence: proven

@@ -7,11 +7,13 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
  * A handler makes a blocking call on one of the two I/O event loops. The twin schedules its answer
- * instead. Mode "leak" is the twin, but leaves each request's state in a FastThreadLocal.
+ * instead. Mode "leak" is the twin, but leaves each request's state in a FastThreadLocal. In mode
+ * "self" the handler waits for a task that it gave to its own loop.
  */
 public class NettyServer {
     static final class RequestContext {
@@ -39,6 +41,9 @@ public class NettyServer {
             if (mode.equals("sick")) {
                 Thread.sleep(Sample.FOREVER);
             }
+            if (mode.equals("self")) {
+                CompletableFuture.supplyAsync(() -> "in stock", context.executor()).join();
+            }
             context.executor().schedule(() -> respond(context), 100, TimeUnit.MILLISECONDS);
             if (!mode.equals("leak")) {
                 CURRENT.remove();
@@ -52,18 +57,18 @@ public class NettyServer {
     }
 
     public static void main(String[] args) throws Exception {
-        String mode = Sample.start(args, "leak");
+        String mode = Sample.start(args, "leak", "self");
         Channel listener = new ServerBootstrap()
                 .group(new NioEventLoopGroup(1), new NioEventLoopGroup(2))
                 .channel(NioServerSocketChannel.class)
                 .childHandler(new StockHandler(mode))
                 .bind(Sample.LOOPBACK, 0).sync().channel();
         int port = ((InetSocketAddress) listener.localAddress()).getPort();
-        if (mode.equals("sick")) {
+        if (mode.equals("sick") || mode.equals("self")) {
             // The loops take connections in turn, so the second one starts and stays idle.
             WebClients.pileUp(port, 1);
             Sample.connect(port).close();
-            Sample.awaitThreads("nioEventLoopGroup", 1, "Thread.sleep");
+            Sample.awaitThreads("nioEventLoopGroup", 1, mode.equals("sick") ? "Thread.sleep" : "CompletableFuture.join");
             Sample.awaitThreads("nioEventLoopGroup", 2, "NioEventLoop.select");
         } else {
             WebClients.steady(port);

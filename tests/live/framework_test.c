@@ -52,6 +52,8 @@ static const struct verdict verdicts[] = {
     HEALTHY("JbossPool"),
     {"NettyServer sick", WARNING("event-loop-blocked"), .pools = "nioEventLoopGroup-3", "StockHandler.channelRead0,sleep",
      .threads = 1, .every_jdk = true, .inspect = loop_group_is_one_pool},
+    {"NettyServer self", STARVED, "nioEventLoopGroup-3", "StockHandler.channelRead0,closes the cycle",
+     .also = "event-loop-blocked", .threads = 1},
     {"NettyServer leak", WARNING("thread-local-leak"), .pools = "nioEventLoopGroup-3", "RequestContext"},
     {"NettyServer healthy", .every_jdk = true},
     {"MdcLeak sick", WARNING("thread-local-leak"), "proven", "request-worker", "MDC", .every_jdk = true},

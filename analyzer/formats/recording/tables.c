@@ -76,6 +76,7 @@ static const struct field edge_fields[] = {
     OPTIONAL(wait, WAIT),
     OPTIONAL(task, TEXT),
     FLAG(certain),
+    OPTIONAL(worker, THREAD),
 };
 const struct table edge_table = TABLE("wait_edge", edge_fields, MAX_THREADS, false);
 #undef ROW

@@ -275,9 +275,11 @@ bool pool_visit_tasks(const struct survey *survey, struct pool *pool, uint64_t l
     if (!entry->worker.queue)
         return complete;
     FOR_EACH_VALUE (const unsigned, index, pool->workers) {
-        oop worker = worker_find(survey, reading_thread(survey->reading, *index)).object;
-        queues = path_object(heap, worker, entry->worker.queue);
+        struct java_thread *thread = reading_thread(survey->reading, *index);
+        queues = path_object(heap, worker_find(survey, thread).object, entry->worker.queue);
+        pool->queue_owner = thread->thread;
         complete &= queues_visit(survey, queues, limit, visit, context);
     }
+    pool->queue_owner = NULL;
     return complete;
 }

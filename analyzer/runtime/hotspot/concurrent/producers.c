@@ -44,8 +44,13 @@ static struct wait_edge edge_of(const struct search *search, const struct wait *
 
 static void prove(const struct search *search, struct awaited *awaited)
 {
-    if (awaited)
-        awaited_prove(search->waiting, awaited, edge_of(search, awaited->wait));
+    if (!awaited)
+        return;
+    struct wait_edge edge = edge_of(search, awaited->wait);
+    const GPtrArray *pools = search->waiting->survey->pools;
+    if (edge.executor)
+        edge.worker = ((const struct pool *)pools->pdata[edge.executor->index])->queue_owner;
+    awaited_prove(search->waiting, awaited, edge);
 }
 
 /* Whether the task itself holds the future, or the latch or semaphore around the synchronizer. */

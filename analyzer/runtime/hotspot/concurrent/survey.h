@@ -9,6 +9,7 @@ struct pool {
     GArray *workers; /* thread indices */
     oop object;      /* see pool_object() */
     unsigned epoch;
+    const struct thread *queue_owner; /* while pool_visit_tasks() is in a worker's own queue */
 };
 
 struct worker {
