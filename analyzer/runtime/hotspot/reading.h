@@ -11,6 +11,7 @@ enum pause {
     PAUSE_PARK,
     PAUSE_MONITOR_ENTER,
     PAUSE_MONITOR_WAIT,
+    PAUSE_IN_VM, /* on one of the VM's own locks, which may be a class's */
 };
 
 struct java_thread {

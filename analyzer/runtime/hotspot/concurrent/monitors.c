@@ -15,7 +15,7 @@ struct monitors {
     GHashTable *by_address; /* struct java_thread, by its JavaThread or its carrier's */
     GPtrArray *by_stack;    /* the same threads, in the order of their stacks */
     GHashTable *by_lock;    /* the same, by each object on their lock stacks */
-    GHashTable *classes;    /* those being initialised, by each object that their mirrors hold */
+    GHashTable *classes;    /* those being initialised, by address and by what their mirrors hold */
 };
 
 void monitors_free(struct monitors *monitors)
@@ -164,11 +164,22 @@ static void index_classes(struct heap *heap, struct monitors *monitors)
         if ((int64_t)vm_read(vm, *address, vm->class_state) != vm->being_initialised)
             continue;
         struct klass *klass = classes_at(heap->classes, *address);
-        oop mirror = klass && !klass->is_array ? heap_mirror(heap, *address) : 0;
+        if (!klass || klass->is_array)
+            continue;
+        g_hash_table_insert(monitors->classes, as_key(*address), klass);
+        oop mirror = heap_mirror(heap, *address);
         uint32_t bytes = heap_is(heap, mirror, IS_CLASS) ? heap_class(heap, mirror)->bytes : 0;
         for (uint32_t at = WORD_BYTES; at < MIN(bytes, PAGE_BYTES); at += heap->reference_bytes)
             g_hash_table_insert(monitors->classes, as_key(heap_load(heap, mirror + at)), klass);
     }
+}
+
+static const struct klass *class_in_progress(struct waiting *waiting, remote_addr key)
+{
+    struct monitors *monitors = monitors_of(waiting);
+    if (!monitors->classes)
+        index_classes(waiting->heap, monitors);
+    return g_hash_table_lookup(monitors->classes, as_key(key));
 }
 
 struct awaited *monitor_await_class(struct waiting *waiting, oop lock)
@@ -177,16 +188,27 @@ struct awaited *monitor_await_class(struct waiting *waiting, oop lock)
     struct awaited *awaited = awaited_find(waiting, lock, ASPECT_END);
     if (awaited)
         return awaited;
-    struct monitors *monitors = monitors_of(waiting);
-    if (!monitors->classes)
-        index_classes(waiting->heap, monitors);
-    const struct klass *klass = g_hash_table_lookup(monitors->classes, as_key(lock));
+    const struct klass *klass = class_in_progress(waiting, lock);
     if (!klass)
         return NULL;
     awaited = awaited_add(waiting, lock, ASPECT_END, WAIT_CLASS_INIT, klass->type);
     const struct java_thread *owner = g_hash_table_lookup(
-        monitors->by_address, as_key(vm_read(vm, klass->address, vm->class_initialiser)));
+        waiting->monitors->by_address, as_key(vm_read(vm, klass->address, vm->class_initialiser)));
     if (awaited && owner)
         awaited_prove(waiting, awaited, (struct wait_edge){.thread = owner->thread});
     return awaited;
+}
+
+/* A waiting thread notes the class in a field of its own, which the tables do not list. */
+struct awaited *monitor_await_noted_class(struct waiting *waiting, const struct java_thread *thread)
+{
+    const struct vm *vm = waiting->heap->vm;
+    remote_addr self = thread->platform ? thread->platform->address : 0;
+    for (int64_t at = 0; self && at < MIN(vm->thread_bytes, PAGE_BYTES); at += WORD_BYTES) {
+        remote_addr word = memory_word(waiting->heap->memory, self + (uint64_t)at);
+        const struct klass *klass = class_in_progress(waiting, word);
+        if (klass && klass->address == word && vm_read(vm, word, vm->class_initialiser) != self)
+            return monitor_await_class(waiting, word);
+    }
+    return NULL;
 }

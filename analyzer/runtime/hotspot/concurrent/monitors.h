@@ -18,3 +18,7 @@ struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor moni
 
 /** The wait for the class whose initialisation @lock guards; NULL if it guards none. */
 struct awaited *monitor_await_class(struct waiting *waiting, oop lock);
+
+/** The same where that lock is no object, as in JDK 20 to 22 and the first updates of 21. */
+struct awaited *monitor_await_noted_class(struct waiting *waiting,
+                                          const struct java_thread *thread);

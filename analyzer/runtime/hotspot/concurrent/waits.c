@@ -139,6 +139,8 @@ static struct awaited *await_parked(struct waiting *waiting, struct java_thread 
 static struct awaited *await_monitor(struct waiting *waiting, struct java_thread *thread,
                                      const struct shape *shape)
 {
+    if (thread->pause == PAUSE_IN_VM)
+        return monitor_await_noted_class(waiting, thread);
     struct monitor monitor = monitor_of(waiting, thread);
     if (!monitor.object)
         return NULL;

@@ -119,6 +119,11 @@ static void set_state(const struct reading *reading, struct java_thread *thread,
         bool blocked = !status || status & STATUS_BLOCKED;
         thread->pause = blocked ? PAUSE_MONITOR_ENTER : PAUSE_MONITOR_WAIT;
         state = blocked ? THREAD_BLOCKED : THREAD_RUNNABLE;
+    } else if (reading->vm->being_linked && platform->state == reading->vm->blocked_in_vm && top &&
+               !is_named(top, "Reference.waitForReferencePendingList")) {
+        // being_linked marks the releases whose classes have such a lock. The reference handler
+        // always rests here, and would cost each sample a search of the classes.
+        thread->pause = PAUSE_IN_VM;
     }
     thread->thread->state = state;
 }

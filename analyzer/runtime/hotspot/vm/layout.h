@@ -146,6 +146,9 @@
     C(in_java, REQUIRED, "_thread_in_Java")                                                        \
     C(in_native, REQUIRED, "_thread_in_native")                                                    \
     C(being_initialised, REQUIRED, "InstanceKlass::being_initialized")                             \
+    C(being_linked, 0, "InstanceKlass::being_linked")                                              \
+    C(blocked_in_vm, -1, "_thread_blocked")                                                        \
+    C(thread_bytes, 0, "sizeof JavaThread")                                                        \
     C(location_oop, REQUIRED, "Location::oop")                                                     \
     C(location_narrow_oop, REQUIRED, "Location::narrowoop")                                        \
     C(wrapper_slot, REQUIRED, "frame::entry_frame_call_wrapper_offset")                            \
