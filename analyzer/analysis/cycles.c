@@ -209,7 +209,8 @@ static void consider_cycle(const struct search *search, const GArray *nodes, str
         const struct executor *executor = node_executor(diagnosis, *node);
         if (g_hash_table_contains(search->reported, as_key(*node)))
             return;
-        threads += member != NULL;
+        // A cycle that is all in a proven deadlock has its cause already.
+        threads += member && !(reading.executors && member->on_cycle && member->stuck_for_good);
         if (member && member->calls_own_process)
             makeup.wait_kinds |= 1U << WAIT_SOCKET;
         else if (member && member->thread->wait)

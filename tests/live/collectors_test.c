@@ -34,15 +34,25 @@ static void virtual_threads_deadlock(const struct trial *trial)
     assert_int_equal(json_integer_at(finding_of(run, "deadlock"), "thread_count"), 2);
 }
 
+/* Under endless collections a scan may come up short, and must then say so. */
+static bool scan_is_whole(const struct program *program)
+{
+    g_autoptr(Run) run =
+        run_poolscope("check --scan-heap --window 0 --format json %d", program->pid);
+    if (strstr(run->out, "The heap scan is incomplete") &&
+        !(strstr(run->out, "RateRefresher.parse") && strstr(run->out, "DeadSchedule.EXPORTS")))
+        return false;
+    finding_of(run, "task-failed");
+    assert_contains(run->out, "RateRefresher.parse (DeadSchedule.java:24)");
+    assert_contains(run->out, "DeadSchedule.EXPORTS");
+    return true;
+}
+
 static void a_scan_finds_the_dead_task(const struct trial *trial)
 {
     g_autoptr(Program) program =
         java_start(trial->jdk, "-Xms64m -Xmx256m %s DeadSchedule sick", trial->options);
-    g_autoptr(Run) run =
-        run_poolscope("check --scan-heap --window 0 --format json %d", program->pid);
-    finding_of(run, "task-failed");
-    assert_contains(run->out, "RateRefresher.parse (DeadSchedule.java:24)");
-    assert_contains(run->out, "DeadSchedule.EXPORTS");
+    wait_until(scan_is_whole(program));
 }
 
 static void reads_under_collector(void **state)

@@ -31,6 +31,7 @@ static void bash_completes_commands_options_and_values(void **state G_GNUC_UNUSE
     const char *script =
         scratch_file("complete.sh",
                      "source " MANUAL "/poolscope\n"
+                     "cd \"$(dirname \"$0\")\"\n"
                      "COMP_WORDS=(poolscope \"$@\") COMP_CWORD=$#\n"
                      "_poolscope false \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
                      "echo \"${COMPREPLY[*]}\"\n",

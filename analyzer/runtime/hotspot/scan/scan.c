@@ -13,7 +13,11 @@ enum {
     REUSE_FACTOR = 10,
     /* Each attempt that a collection cuts short leaves the next a quarter of the objects. */
     EFFORT_SHIFT = 2,
+    MOST_SEARCHES = 8,
 };
+
+/* A search that a collection overlapped is repeated, if the searches so far were this quick. */
+#define REPEAT_WITHIN_NS (500 * NS_PER_MS)
 
 struct scan {
     int64_t expires_ns;
@@ -34,6 +38,7 @@ struct pass {
     GHashTable *exceptions;
     GHashTable *kinds; /* from a hash of a failed_task to its position plus one */
     unsigned first_epoch;
+    guint known_kinds; /* those that an earlier search has counted */
 };
 
 struct scan *scan_new(void)
@@ -89,7 +94,8 @@ static void count_failure(struct pass *pass, const struct failure *failure)
         hash_mix(hash_mix(task->periodic, from_key(task->exception)), from_key(task->thrown_at)));
     uint64_t position = from_key(g_hash_table_lookup(pass->kinds, kind));
     if (position) {
-        g_array_index(failed, struct failed_task, position - 1).count++;
+        g_array_index(failed, struct failed_task, position - 1).count +=
+            position > pass->known_kinds;
     } else if (failed->len < MAX_FAILURE_KINDS || task->periodic) {
         g_array_append_vals(failed, task, 1);
         g_hash_table_insert(pass->kinds, kind, as_key(failed->len));
@@ -141,6 +147,30 @@ static void find_live_executors(void *context, unsigned attempt)
         add_unreached(pass, strangers);
 }
 
+/* An object that moves to a part of the heap that has been searched already is missed. */
+static const char *search_until_calm(struct pass *pass, const GPtrArray *wanted)
+{
+    struct heap *heap = pass->survey->heap;
+    int64_t deadline_ns = clock_now_ns() + REPEAT_WITHIN_NS;
+    // Some collectors move objects within an epoch too, but hardly the same ones twice.
+    unsigned calm_needed = heap->forwarding && !target_is_core(heap->vm->target) ? 2 : 1;
+    unsigned calm = 0;
+    for (unsigned search = 0;
+         search < MOST_SEARCHES && calm < calm_needed && clock_now_ns() < deadline_ns; search++) {
+        pass->first_epoch = heap->epoch;
+        pass->known_kinds = pass->scan->failed->len;
+        pass->candidates_kept = 0;
+        g_array_set_size(pass->candidates, 0);
+        g_hash_table_remove_all(pass->exceptions);
+        const char *unread =
+            instances_find(heap, wanted, &(struct instance_visitor){visit, end_piece, pass});
+        if (unread)
+            return unread;
+        calm += heap->epoch == pass->first_epoch;
+    }
+    return calm > 0 ? NULL : "collections moved objects meanwhile, so a failed task may be missing";
+}
+
 static void run_pass(struct scan *scan, struct survey *survey)
 {
     struct heap *heap = survey->heap;
@@ -159,11 +189,10 @@ static void run_pass(struct scan *scan, struct survey *survey)
     g_autoptr(GArray) candidates = ARRAY_OF(oop);
     g_autoptr(GHashTable) exceptions = address_table_new(NULL);
     g_autoptr(GHashTable) kinds = address_table_new(NULL);
-    struct pass pass = {scan, survey,     classes, failures,   candidates,
-                        0,    exceptions, kinds,   heap->epoch};
+    struct pass pass = {scan, survey,     classes, failures,    candidates,
+                        0,    exceptions, kinds,   heap->epoch, 0};
     g_array_set_size(scan->failed, 0);
-    scan->unread =
-        instances_find(heap, wanted, &(struct instance_visitor){visit, end_piece, &pass});
+    scan->unread = search_until_calm(&pass, wanted);
     if (!heap_read_unit(heap, find_live_executors, &pass)) {
         g_array_set_size(scan->executors, 0);
         scan->unread =
@@ -216,7 +245,8 @@ void scan_heap(struct scan *scan, struct survey *survey)
             scan->unread = scan->unread ?: "a collection moved some pools without workers";
         scan->expires_ns = clock_now_ns() + REUSE_FACTOR * (clock_now_ns() - began_ns);
     }
-    reading->snapshot->failed_tasks = g_array_copy(scan->failed);
+    if (!scan->unread || scan->failed->len > 0)
+        reading->snapshot->failed_tasks = g_array_copy(scan->failed);
     if (scan->unread) {
         g_autofree char *note = g_strconcat("The heap scan is incomplete: ", scan->unread, NULL);
         reading_note(reading, note);
