@@ -273,7 +273,8 @@ static bool could_await_work(const struct member *member, enum activity activity
     if (activity != ACTIVITY_WAITING || waits_for(thread, WAIT_QUEUE_SPACE))
         return false;
     // A sleep in the thread's own main function paces a loop; one further in belongs to a task.
-    return !member_has_tag(member, TAG_SLEEP) || member->traits->own_depth <= 1;
+    return !member_has_tag(member, TAG_SLEEP) || member->traits->own_depth <= 1 ||
+           member_has_tag(member, TAG_PACING);
 }
 
 static enum activity activity_of(const struct member *member)
@@ -319,12 +320,12 @@ void classify_members(struct classifier *classifier, struct diagnosis *diagnosis
         member->thread = thread;
         member->traits = traits_of(classifier, thread->stack);
         member->cpu_cores = NAN;
-        member->standing = !member_has_tag(member, TAG_CONNECTION_WAIT) &&
-                           !member_has_tag(member, TAG_REMOTE_WAIT) &&
-                           thread->state != THREAD_BLOCKED &&
-                           (member_has_tag(member, TAG_EXPECTED_WAIT) ||
-                            (member_has_tag(member, TAG_QUEUE_TAKE) &&
-                             !member_has_tag(member, TAG_FUTURE_WAIT) && is_waiting(member)));
+        member->standing =
+            !member_has_tag(member, TAG_CONNECTION_WAIT) &&
+            !member_has_tag(member, TAG_REMOTE_WAIT) && thread->state != THREAD_BLOCKED &&
+            (member_has_tag(member, TAG_EXPECTED_WAIT) ||
+             (member_has_tag(member, TAG_QUEUE_TAKE) && !member_has_tag(member, TAG_FUTURE_WAIT) &&
+              !waits_for(thread, WAIT_FUTURE) && is_waiting(member)));
         member->activity = activity_of(member);
     }
     idle_locks_find(diagnosis);

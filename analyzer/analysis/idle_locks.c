@@ -14,6 +14,15 @@ static const struct member *holder_of(const struct diagnosis *diagnosis,
     return holder ? member_of(diagnosis, holder) : NULL;
 }
 
+/* All the closures of one function have one name, so the thread's name must tell them apart. */
+static gpointer place_of(const struct member *member)
+{
+    uint64_t place = from_key(member->traits->own->function);
+    for (const char *at = member->thread->name; *at; at++)
+        place = g_ascii_isdigit(*at) ? place : hash_mix(place, (uint8_t)*at);
+    return as_key(place);
+}
+
 /*
  * Workers that share a channel or a listening socket take turns under a lock, and the one whose
  * turn it is waits for work in the same function.
@@ -24,12 +33,11 @@ static void find_followers(struct diagnosis *diagnosis, const GPtrArray *waiters
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         const struct member *member = member_of(diagnosis, thread);
         if (member->standing && is_native(member))
-            g_hash_table_add(leaders, (gpointer)member->traits->own->function);
+            g_hash_table_add(leaders, place_of(member));
     }
     FOR_EACH (struct member, waiter, waiters) {
         const struct member *holder = holder_of(diagnosis, waiter);
-        if (g_hash_table_contains(leaders, waiter->traits->own->function) &&
-            (!holder || holder->standing))
+        if (g_hash_table_contains(leaders, place_of(waiter)) && (!holder || holder->standing))
             waiter->activity = ACTIVITY_IDLE;
     }
 }
@@ -63,8 +71,27 @@ static void find_parked(struct diagnosis *diagnosis, const GPtrArray *waiters)
             waiter->activity = ACTIVITY_IDLE;
 }
 
+/* Subtasks would give each thread a future of its own. One that they all poll asks them to end. */
+static void find_tickers(struct diagnosis *diagnosis)
+{
+    g_autoptr(GHashTable) counts = address_table_new(NULL);
+    g_autoptr(GPtrArray) polling = g_ptr_array_new();
+    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
+        struct member *member = member_of(diagnosis, thread);
+        if (member->activity == ACTIVITY_FUTURE && thread->wait && thread->wait_timed &&
+            is_native(member) && !member_has_tag(member, TAG_DISPATCHER)) {
+            count_up(counts, thread->wait, 1);
+            g_ptr_array_add(polling, member);
+        }
+    }
+    FOR_EACH (struct member, member, polling)
+        if (count_up(counts, member->thread->wait, 0) > 1)
+            member->activity = ACTIVITY_IDLE;
+}
+
 void idle_locks_find(struct diagnosis *diagnosis)
 {
+    find_tickers(diagnosis);
     g_autoptr(GPtrArray) waiters = g_ptr_array_new();
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);

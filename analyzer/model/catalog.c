@@ -33,6 +33,8 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_INLINES_TASK] = "inlines-task",
     [TAG_TASK_WAIT] = "task-wait",
     [TAG_RUNS_TASK] = "runs-task",
+    [TAG_PACING] = "pacing",
+    [TAG_BOXED_CALL] = "boxed-call",
 };
 
 const char *const holds_names[] = {"other", "request", "cache", NULL};

@@ -36,6 +36,8 @@ enum tag {
     TAG_INLINES_TASK,
     TAG_TASK_WAIT,
     TAG_RUNS_TASK,
+    TAG_PACING,
+    TAG_BOXED_CALL,
     BUILT_IN_TAGS,
 };
 

@@ -16,6 +16,13 @@ native_frames:
   - {tag: lock-wait, match: ["*pthread_mutex_lock*", "*pthread_mutex_timedlock*", "*pthread_mutex_clocklock*",
                              "*pthread_rwlock_*rdlock*", "*pthread_rwlock_*wrlock*"]}
   - {tag: sleep, match: ["*nanosleep"]}
+  # No stack tells a poll for work from a task that sleeps, so the name of the sleeping function must.
+  - {tag: pacing, calls: ["*sleep*", "*Sleep*"],
+     match: ["*idle*", "*Idle*", "*backoff", "*back_off", "*Backoff*", "*backOff", "*heartbeat*", "*Heartbeat*",
+             "*watchdog*", "*Watchdog*", "*ticker", "*poller", "*poll_*work*", "*poll_*queue*", "*wait_for_work*",
+             "*aitForWork*", "*next_task", "*next_job", "*dequeue", "*::pop", "*_pop", "*::take", "*loop", "*Loop",
+             "*worker", "*Worker", "*worker_main", "*workerMain", "*WorkerMain", "*_thread", "*thread_main",
+             "*orker::run", "*orker::operator()", "*Pool::run", "*pool::run", "*Pool::work", "*pool::work"]}
   - {tag: io, match: [connect, __libc_connect, getaddrinfo, __GI_getaddrinfo, fsync, fdatasync]}
   - {tag: expected-wait, match: [accept, accept4, "__libc_accept*", "*epoll_*wait*", "*sigtimedwait"]}
   # Clients of databases and of HTTP.

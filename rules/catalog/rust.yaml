@@ -11,6 +11,7 @@ native_frames:
                                 "*tokio::runtime::task::*::poll*", "*tokio::runtime::blocking::task::*::poll"]}
   # The boxed closure that starts each thread.
   - {tag: plumbing, match: "*FnOnce*::call_once*", calls: "std::sys*::__rust_begin_short_backtrace*"}
+  - {tag: boxed-call, match: ["*FnOnce*::call_once*vtable*", "*FnBox*::call_box"]}
   - {tag: lock-wait, match: ["*std::sys::*Mutex*::lock_contended", "*std::sys::*RwLock*::*_contended",
                              "*parking_lot::raw_*::lock_*slow"]}
   - {tag: queue-take, match: ["*std::sync::mp?c::*::recv*", "*crossbeam_channel::*::recv*"]}

@@ -96,6 +96,15 @@ static void rusts_shared_receiver_is_no_convoy(G_GNUC_UNUSED void **state)
                  "lock-convoy");
 }
 
+static void a_rust_job_that_awaits_a_reply_starves_its_pool(G_GNUC_UNUSED void **state)
+{
+    const char *path = compile("rustc -O --edition 2021", LIBRARIES "channel_pool.rs", "replies");
+    g_autoptr(Program) program = program_await_ready(program_spawn("'%s' starved", path));
+    g_autoptr(Run) run = run_poolscope("check --format json %d", program->pid);
+    assert_status(run, 1);
+    assert_non_null(json_find(json_at(run->json, "findings"), "rule", "pool-starved"));
+}
+
 static struct run *check_dump(const char *sample, const char *dumper)
 {
     g_autoptr(Program) program = native_start("%s", sample);
@@ -130,6 +139,7 @@ int main(void)
         live_test(asio_libuv_tbb_and_openmp_are_quiet_when_idle),
         live_test(debuggers_dumps_tell_idle_workers_from_starved_ones),
         live_test(rusts_shared_receiver_is_no_convoy),
+        live_test(a_rust_job_that_awaits_a_reply_starves_its_pool),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

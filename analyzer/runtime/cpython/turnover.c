@@ -6,6 +6,8 @@
 
 enum {
     MARKED_PARTS = 8,
+    DOUBTFUL_MARKS = 8,
+    CONVINCING_MARKS = 4,
 };
 
 struct watched_queue {
@@ -71,17 +73,28 @@ static uint64_t mark_of(struct objects *objects, remote_addr task)
 }
 
 /* Tasks near the head may have ended while they were read, so the match is made from the tail. */
-static int64_t count_gone(const GArray *before, const GArray *now)
+static guint count_kept(const uint64_t *old, guint length, const GArray *now)
 {
-    const uint64_t *old = (const void *)before->data;
     const uint64_t *new = (const void *)now->data;
-    guint kept = MIN(before->len, now->len);
-    while (kept > 0 && new[kept - 1] != old[before->len - 1])
+    guint kept = MIN(length, now->len);
+    while (kept > 0 && new[kept - 1] != old[length - 1])
         kept--;
     for (guint back = 1; back <= MIN(kept, kept / 2 + 1); back++)
-        if (new[kept - back] != old[before->len - back])
-            return UNKNOWN;
-    return kept > 0 ? (int64_t)(before->len - kept) : UNKNOWN;
+        if (new[kept - back] != old[length - back])
+            return 0;
+    return kept;
+}
+
+/* The last tasks may have been newer than the pages that their marks were made from. */
+static int64_t count_gone(const GArray *before, const GArray *now)
+{
+    for (guint doubted = 0; doubted <= DOUBTFUL_MARKS && doubted < before->len; doubted++) {
+        guint length = before->len - doubted;
+        guint kept = count_kept((const void *)before->data, length, now);
+        if (kept >= (doubted ? CONVINCING_MARKS : 1))
+            return length - kept;
+    }
+    return UNKNOWN;
 }
 
 int64_t turnover_count(struct turnover *turnover, struct objects *objects, remote_addr queue,

@@ -41,6 +41,7 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
     native->names = names;
     native->code = code_map_new(target);
     native->wait_frames = pattern_index_new();
+    native->boxed_calls = pattern_index_new();
     native->frame_roles = address_table_new(g_free);
     native->wait_hints = address_table_new(g_free);
     native->tasks = address_table_new(native_task_free);
@@ -54,6 +55,8 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
         if (!entry->calls && (entry->tag == TAG_LOCK_WAIT || entry->tag == TAG_FUTURE_WAIT ||
                               entry->tag == TAG_QUEUE_TAKE))
             pattern_index_add(native->wait_frames, entry->match, entry);
+        else if (entry->tag == TAG_BOXED_CALL)
+            pattern_index_add(native->boxed_calls, entry->match, entry);
     return native;
 }
 
@@ -67,6 +70,7 @@ void native_free(struct native *native)
     g_hash_table_unref(native->wait_hints);
     g_hash_table_unref(native->frame_roles);
     pattern_index_free(native->wait_frames);
+    pattern_index_free(native->boxed_calls);
     code_map_free(native->code);
     g_free(native);
 }

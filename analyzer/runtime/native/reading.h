@@ -37,6 +37,7 @@ struct native {
     struct names *names;
     struct code_map *code;
     struct pattern_index *wait_frames; /* struct frame_entry */
+    struct pattern_index *boxed_calls; /* struct frame_entry */
     GHashTable *frame_roles;           /* by frame */
     GHashTable *wait_hints;            /* struct wait_hint, by stack */
     GHashTable *tasks;                 /* by tid */

@@ -66,6 +66,7 @@ static bool is_primitive(const char *function)
 struct frame_role {
     const struct frame_entry *wait;
     bool library;
+    bool boxed_call;
 };
 
 static const struct frame_role *role_of(const struct native *native, const struct frame *frame)
@@ -74,10 +75,29 @@ static const struct frame_role *role_of(const struct native *native, const struc
     if (!role) {
         role = g_new(struct frame_role, 1);
         role->wait = pattern_index_last(native->wait_frames, frame->function);
+        role->boxed_call = pattern_index_last(native->boxed_calls, frame->function) != NULL;
         role->library = catalog_is_library_frame(native->catalog, frame);
         g_hash_table_insert(native->frame_roles, (gpointer)frame, role);
     }
     return role;
+}
+
+/*
+ * One boxed closure starts each thread. A second one is a job if the application calls it, and
+ * without DWARF the application's loop may be inlined in any frame.
+ */
+static bool is_in_job(const struct native *native, const struct stack *stack)
+{
+    bool boxed = false;
+    bool called = false;
+    for (unsigned at = 0; at < stack->depth; at++) {
+        const struct frame_role *role = role_of(native, stack->frames[at]);
+        if (role->boxed_call && called)
+            return true;
+        called |= boxed && (!role->library || !stack->frames[at]->file);
+        boxed |= role->boxed_call;
+    }
+    return false;
 }
 
 /* Only the frames inside the application's innermost one say what it waits for now. */
@@ -87,7 +107,7 @@ static void derive_hint(const struct native *native, const struct stack *stack,
     enum {
         PRIMITIVE_DEPTH = 6
     };
-    *hint = (struct wait_hint){"", WAIT_SIGNAL, NULL};
+    *hint = (struct wait_hint){"", WAIT_SIGNAL, NULL, false};
     for (unsigned at = 0; at < MIN(stack->depth, PRIMITIVE_DEPTH) && !*hint->primitive; at++)
         if (is_primitive(stack->frames[at]->function) ||
             strcmp(stack->frames[at]->function, "syscall") == 0)
@@ -100,6 +120,7 @@ static void derive_hint(const struct native *native, const struct stack *stack,
                          : entry->tag == TAG_FUTURE_WAIT ? WAIT_FUTURE
                                                          : WAIT_SIGNAL;
             hint->type = frame->function;
+            hint->takes_reply = entry->tag == TAG_QUEUE_TAKE && is_in_job(native, stack);
         } else if (!role_of(native, frame)->library) {
             break;
         }
@@ -156,8 +177,10 @@ static void read_futex_wait(struct decoder *decoder, struct task *task)
 {
     struct native *native = decoder->reading->native;
     struct thread *thread = task->thread;
-    struct futex_wait found =
-        futex_decode(decoder->memory, native->target, &task->call, hint_of(native, task->stack));
+    const struct wait_hint *hint = hint_of(native, task->stack);
+    struct futex_wait found = futex_decode(decoder->memory, native->target, &task->call, hint);
+    if (hint->takes_reply && !thread->wait_timed)
+        found.kind = WAIT_FUTURE;
     const struct thread *owner = found.owner ? thread_known_as(native, found.owner) : NULL;
     bool fresh = false;
     struct wait *wait = wait_for(decoder, found.kind, found.type, found.object, &fresh);

@@ -1,5 +1,6 @@
 //! Workers that share one receiver under a mutex, so that all but one idle worker wait for a lock.
 //! With the argument "sick", each job also holds a second lock through a slow call.
+//! With "starved", each job waits for the reply of one that is queued behind it.
 use std::sync::{mpsc, Arc, Mutex};
 use std::{env, io, process, thread, time::Duration};
 
@@ -25,6 +26,18 @@ fn main() {
     }
     if env::args().nth(1).as_deref() == Some("sick") {
         (0..10_000).for_each(|_| sender.send(Box::new(post_entry)).unwrap());
+    }
+    if env::args().nth(1).as_deref() == Some("starved") {
+        for _ in 0..100 {
+            let jobs = sender.clone();
+            let job = move || {
+                let (reply, answer) = mpsc::channel();
+                thread::sleep(Duration::from_millis(50));
+                jobs.send(Box::new(move || reply.send(1).unwrap())).unwrap();
+                answer.recv().unwrap();
+            };
+            sender.send(Box::new(job)).unwrap();
+        }
     }
     thread::sleep(Duration::from_millis(100));
     println!("ready");
