@@ -291,9 +291,9 @@ static enum activity activity_of(const struct member *member)
     enum activity activity = activity_in_task(member);
     if (thread->stack->end == STACK_DENIED)
         return activity;
-    bool in_task = thread->executor || thread->is_virtual || member->traits->loop_kind ||
-                   member_has_tag(member, TAG_DISPATCHER) || member_has_tag(member, TAG_REQUEST) ||
-                   member_has_tag(member, TAG_EVENT_LOOP);
+    bool in_task = thread->executor || thread->busy == TRI_YES || thread->is_virtual ||
+                   member->traits->loop_kind || member_has_tag(member, TAG_DISPATCHER) ||
+                   member_has_tag(member, TAG_REQUEST) || member_has_tag(member, TAG_EVENT_LOOP);
     return !in_task && could_await_work(member, activity) ? ACTIVITY_IDLE : activity;
 }
 

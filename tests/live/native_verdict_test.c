@@ -27,6 +27,8 @@ static const struct verdict verdicts[] = {
     {"key_leak pile-up", WARNING("thread-local-leak"), .pools = "api-worker", "pile up,free_request_context"},
     {"key_leak healthy", INFO("thread-local-leak"), .pools = "api-worker", "free_buffer"},
     {.sample = "awkward parked"},
+    HEALTHY("tail_call_pool"),
+    {"tail_call_pool sick", RULE("pool-saturated", "warning", "likely"), .pools = "encoder"},
     HEALTHY("polling_pools"),
     {"polling_pools sick", RULE("pool-saturated", "warning", "likely"), .pools = "poller", "resize_image"},
 };

@@ -1,7 +1,9 @@
 /* How Python's frames are named, and the decoders of its code objects' tables. */
 #include "model/names.h"
 #include "model/pattern.h"
+#include "model/snapshot.h"
 #include "runtime/cpython/tables.h"
+#include "runtime/cpython/turnover.h"
 #include "support/test.h"
 
 static void every_source_names_a_frame_alike(G_GNUC_UNUSED void **state)
@@ -63,9 +65,29 @@ static void any_bytes_give_a_line_or_none(G_GNUC_UNUSED void **state)
     }
 }
 
+static GArray *marks_between(uint64_t first, uint64_t end)
+{
+    GArray *marks = ARRAY_OF(uint64_t);
+    for (uint64_t mark = first; mark < end; mark++)
+        g_array_append_val(marks, mark);
+    return marks;
+}
+
+static void a_misread_tail_does_not_restart_a_queues_count(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GArray) before = marks_between(1, 21);
+    g_autoptr(GArray) now = marks_between(4, 30);
+    g_autoptr(GArray) all_new = marks_between(50, 70);
+    assert_int_equal(turnover_gone(before, now), 3);
+    g_array_index(before, uint64_t, before->len - 1) = 99;
+    assert_int_equal(turnover_gone(before, now), 3);
+    assert_int_equal(turnover_gone(before, all_new), UNKNOWN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_misread_tail_does_not_restart_a_queues_count),
         cmocka_unit_test(every_source_names_a_frame_alike),
         cmocka_unit_test(an_applications_module_is_not_the_standard_one),
         cmocka_unit_test(an_instruction_without_a_line_has_none),

@@ -86,7 +86,7 @@ static guint count_kept(const uint64_t *old, guint length, const GArray *now)
 }
 
 /* The last tasks may have been newer than the pages that their marks were made from. */
-static int64_t count_gone(const GArray *before, const GArray *now)
+int64_t turnover_gone(const GArray *before, const GArray *now)
 {
     for (guint doubted = 0; doubted <= DOUBTFUL_MARKS && doubted < before->len; doubted++) {
         guint length = before->len - doubted;
@@ -113,7 +113,7 @@ int64_t turnover_count(struct turnover *turnover, struct objects *objects, remot
     }
     if (!before)
         return now->marks->len > 0 ? 0 : UNKNOWN;
-    int64_t gone = count_gone(before->marks, now->marks);
+    int64_t gone = turnover_gone(before->marks, now->marks);
     now->count = gone == UNKNOWN ? 0 : before->count + gone;
     return gone == UNKNOWN ? UNKNOWN : now->count;
 }

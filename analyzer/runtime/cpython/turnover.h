@@ -15,3 +15,6 @@ void turnover_next_sample(struct turnover *turnover);
  */
 int64_t turnover_count(struct turnover *turnover, struct objects *objects, remote_addr queue,
                        const GArray *tasks);
+
+/** How many of the marks of @before have left the head of @now; UNKNOWN if none is left. */
+int64_t turnover_gone(const GArray *before, const GArray *now);

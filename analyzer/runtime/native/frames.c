@@ -1,5 +1,9 @@
 /* Turns an unwound stack into named frames. */
+#include <string.h>
+#include <sys/syscall.h>
+
 #include "runtime/native/reading.h"
+#include "symbols/code_walk.h"
 #include "target/core.h"
 
 static GPtrArray *describe(const struct native_reading *reading, const struct site *site)
@@ -43,6 +47,40 @@ static enum stack_end end_of(const struct native *native)
     }
 }
 
+static bool is_library_sleep(const struct native *native, const struct site *site)
+{
+    const struct frame *frame =
+        site->memo && site->memo->len ? site->memo->pdata[site->memo->len - 1] : NULL;
+    return frame && g_strstr_len(frame->function, (gssize)strcspn(frame->function, "<"), "sleep") &&
+           catalog_is_library_frame(native->catalog, frame);
+}
+
+static bool follows_call_of_register(struct target *target, remote_addr pc)
+{
+    uint8_t code[2];
+    return !target_read(target, pc - sizeof code, code, sizeof code) ||
+           (code[0] == 0xff && (code[1] & 0xf8) == 0xd0);
+}
+
+/*
+ * Nobody calls sleep through a pointer, so such a call was a task's. Rust does keep the address of
+ * a function of its own module in a register for a loop.
+ */
+static bool sleeps_in_task(const struct native *native)
+{
+    const struct site *sleep = NULL;
+    FOR_EACH_VALUE (const struct unwound_frame, unwound, native->unwinding.frames) {
+        const struct site *site = unwound->site;
+        if (is_library_sleep(native, site))
+            sleep = site;
+        else if (sleep)
+            return code_map_callee_before(native->code, site->pc) == UNKNOWN_CALLEE &&
+                   (site->module != sleep->module ||
+                    !follows_call_of_register(native->target, site->pc));
+    }
+    return false;
+}
+
 void native_unwind(const struct native_reading *reading, const struct capture *capture,
                    struct task *task)
 {
@@ -67,6 +105,9 @@ void native_unwind(const struct native_reading *reading, const struct capture *c
                 g_array_append_val(task->frame_addresses, unwound->sp);
         }
     }
+    task->sleeps_in_task =
+        (task->call.number == SYS_nanosleep || task->call.number == SYS_clock_nanosleep) &&
+        !native->unwinding.moving && sleeps_in_task(native);
     task->stack =
         names_stack(native->names, (const struct frame *const *)frames->pdata, frames->len, end);
 }

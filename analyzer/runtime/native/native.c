@@ -104,6 +104,8 @@ static void add_threads(struct native_reading *reading)
                            ? task->name
                            : names_take(native->names, g_strdup_printf("LWP %d", task->tid));
         thread->stack = task->stack;
+        if (task->sleeps_in_task)
+            thread->busy = TRI_YES;
         thread->frame_addresses = task->frame_addresses ? g_array_ref(task->frame_addresses) : NULL;
         thread->cpu_ns = task->progress.cpu_ns;
         thread->run_queue_ns = task->progress.run_queue_ns;

@@ -27,6 +27,7 @@ struct task {
     bool at_rest;            /* it has not run since progress was read, before the stack was */
     bool was_stopped;        /* the stack comes from a stop, so another would add nothing */
     bool runs;               /* it was on a CPU, or ready to be, and has yielded no stack since */
+    bool sleeps_in_task;     /* which left no frame, as the sleep was its tail call */
     bool gone;
     struct thread *thread; /* in the sample in hand */
 };

@@ -1,4 +1,4 @@
-// Threads that poll with a sleep or a timed wait when idle. With "sick", the pollers always find work.
+// Threads that poll with a sleep or a timed wait. With "sick", the pollers always find work.
 #include <future>
 #include <string>
 #include <thread>
