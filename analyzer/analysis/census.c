@@ -32,7 +32,8 @@ static void count_siblings(struct diagnosis *diagnosis)
 
 static bool is_working(const struct member *member)
 {
-    return member_is_busy(member) && !member->standing && member->activity != ACTIVITY_FUTURE;
+    return member_is_busy(member) && !member->standing && member->activity != ACTIVITY_FUTURE &&
+           !member_has_tag(member, TAG_PERIODIC);
 }
 
 /* It may itself wait for a future of another kind, which any thread could complete. */

@@ -160,7 +160,8 @@ static bool tells_the_place(const struct tag_set *tags)
 {
     return memcmp(tags, &(struct tag_set){0}, sizeof *tags) != 0 &&
            !tag_set_has(tags, TAG_PLUMBING) && !tag_set_has(tags, TAG_REQUEST) &&
-           !tag_set_has(tags, TAG_EVENT_LOOP);
+           !tag_set_has(tags, TAG_EVENT_LOOP) && !tag_set_has(tags, TAG_RUNS_TASK) &&
+           !tag_set_has(tags, TAG_PERIODIC);
 }
 
 static void derive_traits(struct classifier *classifier, const struct stack *stack,

@@ -35,6 +35,7 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_RUNS_TASK] = "runs-task",
     [TAG_PACING] = "pacing",
     [TAG_BOXED_CALL] = "boxed-call",
+    [TAG_PERIODIC] = "periodic",
 };
 
 const char *const holds_names[] = {"other", "request", "cache", NULL};

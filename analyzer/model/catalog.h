@@ -38,6 +38,7 @@ enum tag {
     TAG_RUNS_TASK,
     TAG_PACING,
     TAG_BOXED_CALL,
+    TAG_PERIODIC,
     BUILT_IN_TAGS,
 };
 

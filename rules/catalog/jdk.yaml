@@ -33,7 +33,9 @@ frames:
                                java.util.concurrent.ExecutorCompletionService.poll,
                                java.util.concurrent.CountDownLatch.await,
                                jdk.internal.misc.ThreadFlock.awaitAll]}
-  - {tag: task-wait, match: java.util.concurrent.FutureTask.get}
+  - {tag: task-wait, match: [java.util.concurrent.FutureTask.get, java.util.concurrent.ExecutorCompletionService.take,
+                             java.util.concurrent.ExecutorCompletionService.poll]}
+  - {tag: periodic, match: java.util.concurrent.FutureTask.runAndReset}
   - {tag: runs-task, match: [java.util.concurrent.FutureTask.run, java.util.concurrent.FutureTask$Sync.innerRun]}
   - {tag: carrying, match: jdk.internal.vm.Continuation.run}
   - {tag: latch-wait, match: java.util.concurrent.CountDownLatch.await}

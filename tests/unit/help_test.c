@@ -17,6 +17,7 @@ static const struct cast {
         {IN_GET, {IN_READ TASK LOOP}, false},
         {IN_GET, {IN_READ LOOP, IN_READ LOOP}, false},
         {IN_JOIN, {IN_READ}, false},
+        {IN_JOIN, {IN_READ " java.util.concurrent.FutureTask.runAndReset" LOOP}, true},
 },
   *cast;
 
