@@ -28,6 +28,9 @@ elif sample.MODE == "healthy-brisk":
     slots = threading.Semaphore(16)
     sample.every(0, lambda: slots.acquire() and
                  thumbnails.submit(make_thumbnail).add_done_callback(lambda _: slots.release()))
+elif sample.MODE == "gil":
+    # The submitter waits for the GIL too, so it brings many tasks at each turn.
+    sample.every(0.05, lambda: [thumbnails.submit(make_thumbnail) for _ in range(50)])
 else:
     sample.every(0.2 if sample.HEALTHY else 0.005, lambda: thumbnails.submit(make_thumbnail))
 sample.until(lambda: sample.HEALTHY or thumbnails._work_queue.qsize() > 20)

@@ -1,5 +1,9 @@
 # The target "programs": the launcher, and each C or C++ file of the folders below, in build/programs.
 include(CheckLanguage)
+if(NOT CMAKE_CXX_COMPILER)
+  # A compiler may have been installed since the last search.
+  unset(CMAKE_CXX_COMPILER CACHE)
+endif()
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)
   enable_language(CXX)
