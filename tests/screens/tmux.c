@@ -98,10 +98,14 @@ const char *tmux_show(const char *format)
 
 const char *tmux_await(const char *text, bool wanted, const char *file, int line)
 {
+    // A screen can be caught half painted, so it counts only when it is seen again.
+    bool matched = false;
     for (int64_t began_ns = clock_now_ns();; g_usleep(POLL_US)) {
         const char *screen = tmux_screen();
-        if ((strstr(screen, text) != NULL) == wanted)
+        bool matches = (strstr(screen, text) != NULL) == wanted;
+        if (matches && matched)
             return screen;
+        matched = matches;
         if (clock_now_ns() - began_ns > SCREEN_DEADLINE_NS)
             test_fail(file, line, "the screen %s \"%s\":\n%s", wanted ? "lacks" : "still has", text,
                       screen);

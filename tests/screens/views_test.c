@@ -94,7 +94,8 @@ static void search_and_filter_take_names_and_frames(G_GNUC_UNUSED void **state)
     tmux_keys("f C-u nowhere");
     await_text("No thread matches the filter.");
     tmux_keys("Escape");
-    assert_lacks(await_text("order-worker-1"), "filter:");
+    await_text("order-worker-1");
+    await_no_text("filter:");
 }
 
 static void tables_sort_and_page(G_GNUC_UNUSED void **state)
