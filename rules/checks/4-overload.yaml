@@ -96,9 +96,6 @@ rules:
     now: shed load or add replicas, and see what the workers are busy in.
     advice: make the tasks faster, or size the pool with `poolscope size`, and bound its queue.
     cases:
-      # A queue that moves this fast cannot be followed from sample to sample.
-      - when: {takes_tasks: true, process.runtime: cpython, queued: {min: 2000}, queue_growth_per_s: {min: 100}}
-        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
       - when: {takes_tasks: true, role: carrier, process.samples: {max: 1}, queued_per_worker: {min: 20}}
         confidence: likely
         headline: virtual threads wait for a carrier
@@ -148,6 +145,12 @@ rules:
         confidence: likely
         message: "{name} has no worker free out of {workers}, and they only take turns at the GIL, with {queued:task} queued"
         advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
+      # A queue that moves this fast cannot be followed from sample to sample.
+      - when: {takes_tasks: true, global_lock_ratio: {min: 0.6}, workers: {min: 2}, queued: {min: 2000}, queue_growth_per_s: {min: 100}}
+        message: "{name} has no worker free out of {workers}, and they only take turns at the GIL while its queue grows by {queue_growth_per_s} a second"
+        advice: more threads will not help. Run the computing in processes, or in code that releases the GIL.
+      - when: {takes_tasks: true, process.runtime: cpython, queued: {min: 2000}, queue_growth_per_s: {min: 100}}
+        message: "{name} has no worker free out of {workers}, and its queue grows by {queue_growth_per_s} a second"
       - when: {takes_tasks: true, queue_ratio: {min: 0.9}, drain_ratio: {max: 0.25}}
         message: "{name} has no worker free out of {workers} and no room to queue, so it holds its submitters up"
         evidence: its queue holds at most {queue_capacity}, and its policy is {policy_type}
