@@ -194,7 +194,7 @@ rules:
     needs: several seconds of samples of a live process.
     unless: [deadlock, pool-starved, lock-convoy, resource-exhausted, pool-monopolised, shutdown-stuck, process-stopped]
     merge: home
-    when: {pool.takes_tasks: true}
+    when: {pool.takes_tasks: true, role: [none, request, event-loop]}
     severity: warning
     headline: pool {home} is losing workers
     now: it has fewer workers than it counts. Save the evidence, and restart before the rest go.

@@ -209,12 +209,23 @@ static void compiled_frames_and_wide_references(void **state)
     check_shapes(probe);
 }
 
+/* A JVM that is stopped in the middle of a collection has no heap to read, and says so. */
+static bool stops_between_collections(struct program *program)
+{
+    kill(program->pid, SIGSTOP);
+    wait_until(program_state(program) == 'T');
+    g_autoptr(Run) run = run_poolscope("check --window 0 --format json %d", program->pid);
+    if (!json_object_get(run->json, "error"))
+        return true;
+    kill(program->pid, SIGCONT);
+    return false;
+}
+
 static void a_stopped_jvm_without_heap_or_attach_is_read(void **state)
 {
     struct program *program = java_start(
         *state, "-XX:+UseSerialGC -Xmx48m -XX:+DisableAttachMechanism PoolShapes out-of-heap");
-    kill(program->pid, SIGSTOP);
-    wait_until(program_state(program) == 'T');
+    wait_until(stops_between_collections(program));
     g_autoptr(JvmProbe) probe = jvm_probe_new(program);
     check_shapes(probe);
     assert_int_equal(program_state(program), 'T');
