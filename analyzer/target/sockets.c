@@ -147,12 +147,6 @@ static bool describe(struct target *target, int fd, char link[static 64])
     return read_link(target_proc_fd(target), path, link);
 }
 
-bool descriptor_is_event(struct target *target, int fd)
-{
-    char link[64];
-    return describe(target, fd, link) && g_str_has_prefix(link, "anon_inode:");
-}
-
 bool descriptor_is_stream(struct target *target, int fd)
 {
     char link[64];

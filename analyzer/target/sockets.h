@@ -36,8 +36,5 @@ const struct tcp_socket *sockets_by_fd(const struct sockets *sockets, int fd);
 /** Whether @socket leads to a port of the target itself, where what it sent lies unread. */
 bool sockets_unread_by_own_process(const struct sockets *sockets, const struct tcp_socket *socket);
 
-/** Whether @fd carries only events: an eventfd, a timer, a signalfd and their like. */
-bool descriptor_is_event(struct target *target, int fd);
-
 /** Whether @fd is one end of a pipe, a terminal or a local socket. */
 bool descriptor_is_stream(struct target *target, int fd);
