@@ -1,8 +1,16 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(poolscope VERSION 0.1.0 LANGUAGES C)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   message(FATAL_ERROR "poolscope is for Linux on x86-64, not ${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+# clang is for the fuzzers.
+set(least_version_GNU 16)
+set(least_version_Clang 22)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${least_version_${CMAKE_C_COMPILER_ID}}")
+  message(FATAL_ERROR "poolscope needs GCC ${least_version_GNU} or newer, and ${CMAKE_C_COMPILER} is "
+                      "${CMAKE_C_COMPILER_VERSION}. Name another in CC, with an empty build directory.")
 endif()
 
 option(POOLSCOPE_STATIC "Link one static binary, where the libraries' archives exist" ON)
@@ -13,7 +21,8 @@ option(BUILD_TESTING "Build the tests, where cmocka is installed" ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

@@ -16,13 +16,12 @@ function(embed_rules library)
     add_custom_command(OUTPUT ${tree} COMMAND embed ${PROJECT_SOURCE_DIR}/${file} ${tree}
                        DEPENDS embed ${PROJECT_SOURCE_DIR}/${file} VERBATIM)
     list(APPEND trees ${tree})
-    string(APPEND blocks "extern const struct node ${symbol}[];\n__asm__(\".pushsection .rodata\\n.balign 4\\n"
-           "${symbol}: .incbin \\\"${tree}\\\"\\n.popsection\");\n")
-    string(APPEND rows "    {\"${file}\", ${symbol}},\n")
+    string(APPEND blocks "alignas(struct node) static const unsigned char ${symbol}[] = {\n#embed \"${tree}\"\n};\n")
+    string(APPEND rows "    {\"${file}\", (const struct node *)${symbol}},\n")
   endforeach()
   set(source ${PROJECT_BINARY_DIR}/embedded_rules.c)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
-       "#include \"catalog/embedded.h\"\n@blocks@const struct embedded_file embedded_files[] = {\n@rows@    {0},\n};\n")
+       "#include \"catalog/embedded.h\"\n@blocks@const struct embedded_file embedded_files[] = {\n@rows@    {},\n};\n")
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${trees}")
   target_sources(${library} PRIVATE ${source})
 endfunction()

@@ -7,7 +7,7 @@ endif()
 # One library for FOLDER. It may include base and the layers named after it, and no others:
 # the lint step reads these calls.
 function(add_layer folder)
-  get_filename_component(name ${folder} NAME)
+  cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(poolscope_${name} STATIC ${sources})

@@ -21,7 +21,7 @@ target_link_libraries(libraries INTERFACE ${library_names} m pthread)
 target_compile_definitions(libraries INTERFACE _GNU_SOURCE POOLSCOPE_VERSION="${PROJECT_VERSION}")
 target_compile_options(libraries INTERFACE -ffunction-sections -fdata-sections
                        -fstack-protector-strong -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
-target_link_options(libraries INTERFACE -Wl,--gc-sections,-z,relro,-z,now)
+target_link_options(libraries INTERFACE -Wl,--build-id,--gc-sections,-z,relro,-z,now)
 
 if(POOLSCOPE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

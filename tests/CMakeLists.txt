@@ -28,7 +28,7 @@ foreach(folder unit live screens)
 
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.c)
   foreach(source IN LISTS sources)
-    get_filename_component(name ${source} NAME_WE)
+    cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE ${libraries})
     add_dependencies(${name} poolscope programs)

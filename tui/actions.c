@@ -16,7 +16,7 @@ static bool has_table(struct dashboard *dashboard)
     return dashboard->page.layout;
 }
 
-void action_sort(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_sort(struct dashboard *dashboard, int)
 {
     if (has_table(dashboard))
         action_sort_by(dashboard,
@@ -44,13 +44,13 @@ void action_sort_by(struct dashboard *dashboard, unsigned sort)
     show_first_of_table(dashboard);
 }
 
-void action_reverse(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_reverse(struct dashboard *dashboard, int)
 {
     if (has_table(dashboard))
         action_sort_by(dashboard, dashboard_place(dashboard)->sort);
 }
 
-void action_unfold(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_unfold(struct dashboard *dashboard, int)
 {
     dashboard->preferences.library_frames = !dashboard->preferences.library_frames;
     dashboard->stale = true;
@@ -63,7 +63,7 @@ void action_zoom(struct dashboard *dashboard, int direction)
     dashboard->stale = true;
 }
 
-void action_list_processes(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_list_processes(struct dashboard *dashboard, int)
 {
     if (dashboard->sampler)
         return;
@@ -72,7 +72,7 @@ void action_list_processes(struct dashboard *dashboard, G_GNUC_UNUSED int unused
     dashboard->stale = true;
 }
 
-void action_pause(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_pause(struct dashboard *dashboard, int)
 {
     dashboard->paused = !dashboard->paused && dashboard->page.entry;
 }
@@ -102,7 +102,7 @@ void action_step_to_change(struct dashboard *dashboard, int direction)
     const struct entry *from = dashboard->page.entry;
     if (!from)
         return;
-    struct entry *last = NULL;
+    struct entry *last = nullptr;
     for (struct entry *next;
          (!last || last->findings == from->findings) &&
          (next = history_step(dashboard->feed->history, last ?: from, direction));)
@@ -110,12 +110,12 @@ void action_step_to_change(struct dashboard *dashboard, int direction)
     go_to(dashboard, last, direction);
 }
 
-void action_redraw(G_GNUC_UNUSED struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_redraw(struct dashboard *, int)
 {
     clearok(curscr, TRUE);
 }
 
-void action_quit(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void action_quit(struct dashboard *dashboard, int)
 {
     dashboard->quitting = true;
 }

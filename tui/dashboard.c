@@ -23,7 +23,7 @@ struct dashboard *dashboard_new(const struct session_setup *setup, int64_t inter
     dashboard->places = ARRAY_OF(struct place);
     g_array_set_clear_func(dashboard->places, place_clear);
     dashboard->buttons = ARRAY_OF(struct button);
-    dashboard->typed = g_string_new(NULL);
+    dashboard->typed = g_string_new(nullptr);
     for (unsigned i = 0; i < TABS; i++)
         dashboard->tabs[i].link.view = tab_views[i];
     return dashboard;
@@ -70,12 +70,12 @@ struct place *dashboard_place(const struct dashboard *dashboard)
 
 void dashboard_update(struct dashboard *dashboard)
 {
-    struct history *history = dashboard->feed ? dashboard->feed->history : NULL;
+    struct history *history = dashboard->feed ? dashboard->feed->history : nullptr;
     struct page *page = &dashboard->page;
     struct place *place = dashboard_place(dashboard);
     if (history && !dashboard->paused)
         history->shown = history_newest(history);
-    const struct entry *entry = history ? history->shown : NULL;
+    const struct entry *entry = history ? history->shown : nullptr;
     int width = MAX(dashboard->width - GUTTER, 1);
     if (!dashboard->stale && page->entry == entry && page->width == width &&
         page->height == dashboard->height)
@@ -84,7 +84,7 @@ void dashboard_update(struct dashboard *dashboard)
     *page = (struct page){.place = place,
                           .history = history,
                           .entry = entry,
-                          .sample = entry ? entry->sample : NULL,
+                          .sample = entry ? entry->sample : nullptr,
                           .processes = dashboard->processes,
                           .preferences = dashboard->preferences,
                           .width = width,

@@ -28,11 +28,11 @@ struct button {
 struct dashboard {
     const struct session_setup *setup;
     int64_t interval_ns;
-    struct sampler *sampler; /* NULL while a process is being picked */
-    struct feed *feed;       /* the sampler's, while it is locked; otherwise NULL */
-    struct saver *saver;     /* or NULL */
-    GPtrArray *processes;    /* NULL if there is no picker */
-    char *chosen;            /* a pid to open next; or NULL */
+    struct sampler *sampler; /* nullptr while a process is being picked */
+    struct feed *feed;       /* the sampler's, while it is locked; otherwise nullptr */
+    struct saver *saver;     /* or nullptr */
+    GPtrArray *processes;    /* nullptr if there is no picker */
+    char *chosen;            /* a pid to open next; or nullptr */
 
     GArray *places;          /* struct place: a tab's view, then those opened from it */
     struct place tabs[TABS]; /* those that are not in use */
@@ -51,8 +51,8 @@ struct dashboard {
     enum prompt_kind prompt;
     GString *typed;
     int search_origin; /* the row at which the search began */
-    char *search;      /* or NULL */
-    char *message;     /* shown until the next key; or NULL */
+    char *search;      /* or nullptr */
+    char *message;     /* shown until the next key; or nullptr */
     bool message_is_error;
     bool quitting;
 };
@@ -62,7 +62,8 @@ extern const struct view *const tab_views[TABS];
 struct dashboard *dashboard_new(const struct session_setup *setup, int64_t interval_ns);
 void dashboard_free(struct dashboard *dashboard);
 
-/** Starts afresh on @sources, or on the picker if that is NULL. The sampler must not be locked. */
+/** Starts afresh on @sources, or on the picker if that is nullptr. The sampler must not be locked.
+ */
 void dashboard_open(struct dashboard *dashboard, char *const *sources);
 
 struct place *dashboard_place(const struct dashboard *dashboard);

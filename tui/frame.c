@@ -83,7 +83,7 @@ static void draw_body(struct dashboard *dashboard, struct line *line)
         line_cut(line, place->skip + dashboard->page.width);
         if (index == place->selected) {
             line_pad(line, STYLE_PLAIN, place->skip + dashboard->page.width);
-            line_restyle(line, NULL, STYLE_SELECTED);
+            line_restyle(line, nullptr, STYLE_SELECTED);
             paint_line(mark, dashboard->body_top + y, 0, 0);
         }
         if (dashboard->search)

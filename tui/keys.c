@@ -82,33 +82,33 @@ const struct binding bindings[] = {
     {{'<'}, navigate_sideways, -1, .help = "scroll left"},
 
     {{'\r', KEY_RIGHT, 'l', KEY_ENTER}, navigate_open, 0, "open the selected row", "open", can_open, "Views"},
-    {{ESCAPE, KEY_LEFT, 'h', KEY_BACKSPACE}, navigate_back, 0, "drop the filter, or else go back", "back", can_go_back, NULL},
+    {{ESCAPE, KEY_LEFT, 'h', KEY_BACKSPACE}, navigate_back, 0, "drop the filter, or else go back", "back", can_go_back, nullptr},
     {{'\t'}, navigate_tabs, 1, .help = "next view; 1 to 7 go straight to one"},
     {{KEY_BTAB}, navigate_tabs, -1, .help = "previous view"},
-    {{'z'}, action_unfold, 0, "unfold or fold library frames", "unfold", folds_frames, NULL},
-    {{'-'}, action_zoom, 1, "more time in the timeline", "wider", shows_timeline, NULL},
+    {{'z'}, action_unfold, 0, "unfold or fold library frames", "unfold", folds_frames, nullptr},
+    {{'-'}, action_zoom, 1, "more time in the timeline", "wider", shows_timeline, nullptr},
     {{'+', '='}, action_zoom, -1, .help = "less time in the timeline"},
-    {{'r'}, action_list_processes, 0, "list the processes again, in the picker", "refresh", is_picking, NULL},
+    {{'r'}, action_list_processes, 0, "list the processes again, in the picker", "refresh", is_picking, nullptr},
 
-    {{'/', KEY_F(3)}, prompt_open, PROMPT_SEARCH, "search by name or frame", "search", NULL, "Find"},
+    {{'/', KEY_F(3)}, prompt_open, PROMPT_SEARCH, "search by name or frame", "search", nullptr, "Find"},
     {{'n'}, navigate_matches, 1, .help = "next match"},
     {{'N'}, navigate_matches, -1, .help = "previous match"},
-    {{'f', '\\', KEY_F(4)}, prompt_open, PROMPT_FILTER, "filter by name or frame", "filter", NULL, NULL},
-    {{'s', KEY_F(6)}, action_sort, 0, "sort by the next column", "sort", can_sort, NULL},
+    {{'f', '\\', KEY_F(4)}, prompt_open, PROMPT_FILTER, "filter by name or frame", "filter", nullptr, nullptr},
+    {{'s', KEY_F(6)}, action_sort, 0, "sort by the next column", "sort", can_sort, nullptr},
     {{'S'}, action_reverse, 0, .help = "reverse the order"},
 
     {{'p', ' '}, action_pause, 0, "pause the screen; sampling goes on", "pause", can_pause, "Time"},
-    {{'p', ' '}, action_pause, 0, "go on from the newest sample", "resume", is_paused, NULL},
-    {{'[', ','}, action_step, -1, "one sample back", "earlier", has_history, NULL},
-    {{']', '.'}, action_step, 1, "one sample forward", "later", is_paused, NULL},
+    {{'p', ' '}, action_pause, 0, "go on from the newest sample", "resume", is_paused, nullptr},
+    {{'[', ','}, action_step, -1, "one sample back", "earlier", has_history, nullptr},
+    {{']', '.'}, action_step, 1, "one sample forward", "later", is_paused, nullptr},
     {{'{'}, action_step_to_change, -1, .help = "back to where the findings change"},
     {{'}'}, action_step_to_change, 1, .help = "forward to where the findings change"},
-    {{'w'}, prompt_open, PROMPT_SAVE, "save the history as a recording", "save", has_sample, NULL},
+    {{'w'}, prompt_open, PROMPT_SAVE, "save the history as a recording", "save", has_sample, nullptr},
 
-    {{'?', KEY_F(1)}, navigate_help, 0, "this help", "help", NULL, "Other"},
+    {{'?', KEY_F(1)}, navigate_help, 0, "this help", "help", nullptr, "Other"},
     {{CTRL('l')}, action_redraw, 0, .help = "redraw the screen"},
-    {{'q', KEY_F(10)}, action_quit, 0, "quit", "quit", NULL, NULL},
-    {{0}, NULL, 0, .help = NULL},
+    {{'q', KEY_F(10)}, action_quit, 0, "quit", "quit", nullptr, nullptr},
+    {{}, nullptr, 0, .help = nullptr},
 };
 // clang-format on
 
@@ -118,7 +118,7 @@ const struct binding *binding_of(int key)
         for (unsigned i = 0; i < BINDING_KEYS; i++)
             if (binding->keys[i] == key)
                 return binding;
-    return NULL;
+    return nullptr;
 }
 
 static void append_key_name(GString *out, int key)
@@ -148,7 +148,7 @@ static void append_key_name(GString *out, int key)
 
 char *binding_keys(const struct binding *binding, unsigned most)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (unsigned i = 0; i < most && binding->keys[i]; i++)
         append_key_name(g_string_append(text, i ? " " : ""), binding->keys[i]);
     return g_strchomp(g_string_free(text, FALSE));

@@ -11,7 +11,8 @@ struct matcher *matcher_new(struct arena *arena, const char *query)
 {
     struct matcher *matcher = arena_alloc(arena, sizeof *matcher);
     matcher->query = arena_string(arena, query);
-    matcher->known = arena_keep(arena, address_table_new(NULL), (GDestroyNotify)g_hash_table_unref);
+    matcher->known =
+        arena_keep(arena, address_table_new(nullptr), (GDestroyNotify)g_hash_table_unref);
     return matcher;
 }
 

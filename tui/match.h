@@ -6,7 +6,7 @@
 /** @arena owns it. It remembers stacks, so it must not outlive their sample. */
 struct matcher *matcher_new(struct arena *arena, const char *query);
 
-/* A NULL @matcher matches everything, and a NULL @text nothing else. */
+/* A nullptr @matcher matches everything, and a nullptr @text nothing else. */
 bool match_text(const struct matcher *matcher, const char *text);
 bool match_frame(const struct matcher *matcher, const struct frame *frame);
 bool match_member(struct matcher *matcher, const struct member *member);

@@ -179,7 +179,7 @@ static void push(struct dashboard *dashboard, struct link link)
     dashboard->stale = true;
 }
 
-void navigate_open(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void navigate_open(struct dashboard *dashboard, int)
 {
     const struct row *row = page_row(&dashboard->page, dashboard_place(dashboard)->selected);
     if (!row || !row->link.view)
@@ -192,7 +192,7 @@ void navigate_open(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
         push(dashboard, row->link);
 }
 
-void navigate_back(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void navigate_back(struct dashboard *dashboard, int)
 {
     struct place *place = dashboard_place(dashboard);
     dashboard->stale = true;
@@ -206,7 +206,7 @@ void navigate_back(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
         navigate_to_tab(dashboard, 0);
 }
 
-void navigate_help(struct dashboard *dashboard, G_GNUC_UNUSED int unused)
+void navigate_help(struct dashboard *dashboard, int)
 {
     if (dashboard_place(dashboard)->link.view == &help_view)
         navigate_back(dashboard, 0);

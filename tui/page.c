@@ -14,7 +14,7 @@ void page_build(struct page *page)
     const struct view *view = page->place->link.view;
     page->arena = arena_new();
     page->rows = arena_array(page->arena, sizeof(struct row));
-    page->filter = page->place->filter ? matcher_new(page->arena, page->place->filter) : NULL;
+    page->filter = page->place->filter ? matcher_new(page->arena, page->place->filter) : nullptr;
     if (page->sample || view->without_sample)
         view->build(page);
 }
@@ -22,7 +22,7 @@ void page_build(struct page *page)
 void page_clear(struct page *page)
 {
     arena_free(page->arena);
-    *page = (struct page){0};
+    *page = (struct page){};
 }
 
 void page_keep(struct page *page, const struct entry *entry)
@@ -34,7 +34,7 @@ void page_keep(struct page *page, const struct entry *entry)
 struct row *page_row(const struct page *page, int index)
 {
     return index >= 0 && index < page_length(page) ? &g_array_index(page->rows, struct row, index)
-                                                   : NULL;
+                                                   : nullptr;
 }
 
 int page_length(const struct page *page)
@@ -57,8 +57,7 @@ struct row *page_add(struct page *page, struct row row)
     return page_row(page, page_length(page) - 1);
 }
 
-static void draw_written(struct line *line, G_GNUC_UNUSED const struct page *page,
-                         const struct row *row)
+static void draw_written(struct line *line, const struct page *, const struct row *row)
 {
     struct line *written = (struct line *)row->item;
     line_add_cell(line, written, written->width);
@@ -95,7 +94,7 @@ void page_heading(struct page *page, const char *heading)
 /* Where to end a line of @width columns: at its last space, if it has one. */
 static const char *line_end(const char *text, int width)
 {
-    const char *space = NULL;
+    const char *space = nullptr;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         if (*at == ' ' && at > text)
             space = at;

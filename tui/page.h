@@ -14,7 +14,7 @@ struct view {
 
 /** Names something in a way that holds from sample to sample. */
 struct link {
-    const struct view *view; /* NULL for no link */
+    const struct view *view; /* nullptr for no link */
     uint64_t key;
     uint64_t within;
 };
@@ -22,8 +22,8 @@ struct link {
 /** A view, and where the user is in it. */
 struct place {
     struct link link;
-    char *title;  /* of what it showed last; or NULL */
-    char *filter; /* or NULL */
+    char *title;  /* of what it showed last; or nullptr */
+    char *filter; /* or nullptr */
     uint64_t selected_key;
     int selected;
     int scroll;
@@ -72,7 +72,7 @@ struct page {
     int height; /* of the window */
 
     struct arena *arena;
-    struct matcher *filter; /* NULL without one */
+    struct matcher *filter; /* nullptr without one */
     GArray *rows;
     uint64_t section;
     unsigned ordinal; /* of the next row in the section */
@@ -114,4 +114,4 @@ void page_text(struct page *page, struct link link, enum style lead_style, const
 /** Adds a remark, such as why there is nothing to show. */
 void page_note(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-#define NO_LINK ((struct link){0})
+#define NO_LINK ((struct link){})

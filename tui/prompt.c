@@ -11,7 +11,7 @@
 
 const char *prompt_label(enum prompt_kind kind)
 {
-    static const char *const labels[] = {NULL, "Search: ", "Filter: ", "Save as: "};
+    static const char *const labels[] = {nullptr, "Search: ", "Filter: ", "Save as: "};
     return labels[kind];
 }
 
@@ -51,7 +51,7 @@ static void apply(struct dashboard *dashboard)
     char **query = dashboard->prompt == PROMPT_SEARCH ? &dashboard->search
                                                       : &dashboard_place(dashboard)->filter;
     g_free(*query);
-    *query = dashboard->typed->len ? g_strdup(dashboard->typed->str) : NULL;
+    *query = dashboard->typed->len ? g_strdup(dashboard->typed->str) : nullptr;
     if (dashboard->prompt == PROMPT_FILTER)
         dashboard->stale = true;
     else if (*query)
@@ -63,10 +63,10 @@ static void apply(struct dashboard *dashboard)
 /* A name that will not do stays in the prompt, to be mended. */
 static void save(struct dashboard *dashboard)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const char *typed = dashboard->typed->str;
-    const char *home = g_str_has_prefix(typed, "~/") ? g_getenv("HOME") : NULL;
-    g_autofree char *path = g_strconcat(home ?: "", typed + (home != NULL), NULL);
+    const char *home = g_str_has_prefix(typed, "~/") ? g_getenv("HOME") : nullptr;
+    g_autofree char *path = g_strconcat(home ?: "", typed + (home != nullptr), nullptr);
     dashboard->saver = saver_start(dashboard->feed->history, path, terminal_wake, &error);
     if (dashboard->saver) {
         dashboard->prompt = PROMPT_NONE;

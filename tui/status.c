@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "report/phrases.h"
 
-#define SUSPECT_NS (1500 * NS_PER_MS)
-#define SLOW_NS (2 * NS_PER_S)
+static constexpr int64_t SUSPECT_NS = 1500 * NS_PER_MS;
+static constexpr int64_t SLOW_NS = 2 * NS_PER_S;
 
 enum {
     COUNT_FROM_WIDTH = 80,
@@ -29,10 +29,10 @@ static const char *caveat(const struct dashboard *dashboard)
     if (dashboard->paused)
         return feed->kind == SOURCE_LIVE ? "PAUSED" : "EARLIER";
     if (feed->kind == SOURCE_LIVE)
-        return feed->error ? "STALE" : NULL;
+        return feed->error ? "STALE" : nullptr;
     if (feed->state == FEED_RUNNING)
         return "READING";
-    return feed->error ? "CUT SHORT" : NULL;
+    return feed->error ? "CUT SHORT" : nullptr;
 }
 
 /* A busy server is suspect for a moment all the time, which would make the banner flicker. */
@@ -75,7 +75,7 @@ void status_banner(const struct dashboard *dashboard, struct line *line)
 {
     static const enum severity severities[] = {SEVERITY_NONE, SEVERITY_WARNING, SEVERITY_CRITICAL,
                                                SEVERITY_INFO};
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     enum status status = STATUS_UNKNOWN;
     if (!dashboard->feed) {
         g_string_append(text, "poolscope: choose a process");

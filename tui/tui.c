@@ -54,7 +54,7 @@ static void take_turn(struct loop *loop)
 {
     struct dashboard *dashboard = loop->dashboard;
     const struct feed *feed = dashboard->feed =
-        dashboard->sampler ? sampler_lock(dashboard->sampler) : NULL;
+        dashboard->sampler ? sampler_lock(dashboard->sampler) : nullptr;
     if (dashboard->saver && saver_is_done(dashboard->saver))
         collect_saver(dashboard);
     take_events(loop);
@@ -68,7 +68,7 @@ static void take_turn(struct loop *loop)
             feed->kind == SOURCE_LIVE && dashboard->page.entry ? IDLE_REDRAW_MS : BUSY_REDRAW_MS;
     else if (!dashboard->page.entry)
         loop->failure = g_error_copy(feed->error);
-    dashboard->feed = NULL;
+    dashboard->feed = nullptr;
     sampler_unlock(dashboard->sampler);
 }
 
@@ -94,12 +94,12 @@ static void run(struct loop *loop)
         if (loop->failure && !dashboard->processes)
             return;
         if (loop->failure) {
-            dashboard_open(dashboard, NULL);
+            dashboard_open(dashboard, nullptr);
             dashboard_say(dashboard, true, "%s", loop->failure->message);
             g_clear_error(&loop->failure);
         } else if (dashboard->chosen) {
             g_autofree char *pid = g_steal_pointer(&dashboard->chosen);
-            dashboard_open(dashboard, (char *const[]){pid, NULL});
+            dashboard_open(dashboard, (char *const[]){pid, nullptr});
         } else {
             refresh();
             if (loop->suspending)
@@ -116,7 +116,7 @@ bool tui_run(char *const *sources, const struct session_setup *setup, int64_t in
     if (!loop.terminal)
         return false;
     loop.dashboard = dashboard_new(setup, interval_ns);
-    dashboard_open(loop.dashboard, sources && sources[0] ? sources : NULL);
+    dashboard_open(loop.dashboard, sources && sources[0] ? sources : nullptr);
     run(&loop);
     terminal_close(loop.terminal);
     if (loop.dashboard->saver) {

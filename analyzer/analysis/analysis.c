@@ -2,10 +2,8 @@
 #include "analysis/state.h"
 
 #define MEMOS(analysis)                                                                            \
-    {                                                                                              \
-        (analysis)->threads, (analysis)->pools, (analysis)->pool_names, (analysis)->proofs,        \
-            (analysis)->listeners, (analysis)->values, (analysis)->locals                          \
-    }
+    {(analysis)->threads,   (analysis)->pools,  (analysis)->pool_names, (analysis)->proofs,        \
+     (analysis)->listeners, (analysis)->values, (analysis)->locals}
 
 static void pool_track_clear(void *pointer)
 {
@@ -19,13 +17,13 @@ struct analysis *analysis_new(const struct catalog *catalog, int64_t horizon_ns)
         .catalog = catalog,
         .classifier = classifier_new(catalog),
         .horizon_ns = horizon_ns,
-        .threads = memo_new(sizeof(struct thread_track), NULL),
+        .threads = memo_new(sizeof(struct thread_track), nullptr),
         .pools = memo_new(sizeof(struct pool_track), pool_track_clear),
-        .pool_names = memo_new(sizeof(uint64_t), NULL),
-        .proofs = memo_new(0, NULL),
-        .listeners = memo_new(sizeof(struct listener_track), NULL),
-        .values = memo_new(sizeof(struct value_track), NULL),
-        .locals = memo_new(sizeof(struct local_track), NULL),
+        .pool_names = memo_new(sizeof(uint64_t), nullptr),
+        .proofs = memo_new(0, nullptr),
+        .listeners = memo_new(sizeof(struct listener_track), nullptr),
+        .values = memo_new(sizeof(struct value_track), nullptr),
+        .locals = memo_new(sizeof(struct local_track), nullptr),
         .process_points = ARRAY_OF(struct process_point),
     };
     return analysis;
@@ -52,7 +50,7 @@ static void advance_time(struct analysis *analysis, const struct snapshot *snaps
     analysis->source_ns = snapshot->time_ns;
     analysis->now_ns += analysis->interval_ns;
     analysis->samples++;
-    analysis->no_time = NULL;
+    analysis->no_time = nullptr;
     if (snapshot->halted)
         analysis->no_time = "the process does not run";
     else if (analysis->samples == 1)

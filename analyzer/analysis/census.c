@@ -13,11 +13,11 @@ static bool is_idle_executor(const struct pool *pool)
 static void count_siblings(struct diagnosis *diagnosis)
 {
     g_autoptr(GHashTable) idle = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         origin_of(text, pool->name);
         char *origin = arena_string(diagnosis->arena, text->str);
-        set_text(pool->subject, FACT_POOL_ORIGIN, origin, NULL);
+        set_text(pool->subject, FACT_POOL_ORIGIN, origin, nullptr);
         if (is_idle_executor(pool))
             g_hash_table_insert(idle, origin,
                                 as_key(from_key(g_hash_table_lookup(idle, origin)) + 1));
@@ -26,7 +26,7 @@ static void count_siblings(struct diagnosis *diagnosis)
         uint64_t count =
             from_key(g_hash_table_lookup(idle, subject_text(pool->subject, FACT_POOL_ORIGIN)));
         set_count(pool->subject, FACT_POOL_IDLE_SIBLINGS,
-                  is_idle_executor(pool) ? (int64_t)count : 0, NULL);
+                  is_idle_executor(pool) ? (int64_t)count : 0, nullptr);
     }
 }
 
@@ -59,7 +59,7 @@ static unsigned count_workers(const struct pool *pool, bool (*test)(const struct
 /* Several waiters may share a future. Where the futures cannot be told apart, each has its own. */
 static unsigned awaited_futures(const struct pool *pool, unsigned most)
 {
-    g_autoptr(GHashTable) futures = address_table_new(NULL);
+    g_autoptr(GHashTable) futures = address_table_new(nullptr);
     FOR_EACH (const struct member, member, pool->subject->members)
         if (g_hash_table_size(futures) < most)
             g_hash_table_add(futures, member->thread->wait ? (gpointer)member->thread->wait
@@ -87,8 +87,8 @@ static bool suffices(struct help help, const struct pool *pool)
 
 static void judge_help(struct diagnosis *diagnosis)
 {
-    struct help any = {0};
-    struct help with_tasks = {0};
+    struct help any = {};
+    struct help with_tasks = {};
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         unsigned working = count_workers(pool, is_working);
         add_help(&any, pool, working);
@@ -113,7 +113,7 @@ static bool keeps_idle_threads(const struct pool *pool)
 
 static void judge_exit(struct diagnosis *diagnosis)
 {
-    g_autoptr(GHashTable) keepers = address_table_new(NULL);
+    g_autoptr(GHashTable) keepers = address_table_new(nullptr);
     bool wants_exit = false;
     bool has_work = false;
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
@@ -121,7 +121,7 @@ static void judge_exit(struct diagnosis *diagnosis)
         if (thread->daemon || thread->internal || thread->is_virtual)
             continue;
         const struct thread_entry *entry =
-            member->pool ? NULL : catalog_thread(diagnosis->catalog, thread->name);
+            member->pool ? nullptr : catalog_thread(diagnosis->catalog, thread->name);
         if (entry && entry->awaits_exit == TRI_YES)
             wants_exit = true;
         else if (member->activity != ACTIVITY_IDLE || !member->pool || !member->pool->executor ||
@@ -144,7 +144,7 @@ static void count_submitters(struct diagnosis *diagnosis)
                             (gpointer)thread);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         const GPtrArray *waiting = g_hash_table_lookup(by_pool, pool);
-        set_count(pool->subject, FACT_POOL_SUBMITTERS_WAITING, waiting ? waiting->len : 0, NULL);
+        set_count(pool->subject, FACT_POOL_SUBMITTERS_WAITING, waiting ? waiting->len : 0, nullptr);
     }
 }
 

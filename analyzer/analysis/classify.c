@@ -12,12 +12,12 @@ struct classifier {
     struct pattern_index *loops;
     GHashTable *by_frame; /* struct frame_kind */
     GHashTable *by_stack; /* struct traits */
-    GHashTable *by_name;  /* struct thread_entry, or NULL */
+    GHashTable *by_name;  /* struct thread_entry, or nullptr */
     GPtrArray *kinds;     /* those of by_frame; see frame_memo() */
 };
 
 struct frame_kind {
-    GPtrArray *entries; /* struct frame_entry; or NULL */
+    GPtrArray *entries; /* struct frame_entry; or nullptr */
     const char *loop_kind;
     bool library;
 };
@@ -38,7 +38,7 @@ struct classifier *classifier_new(const struct catalog *catalog)
                                       pattern_index_new(),
                                       address_table_new(frame_kind_free),
                                       address_table_new(g_free),
-                                      address_table_new(NULL),
+                                      address_table_new(nullptr),
                                       g_ptr_array_new()};
     FOR_EACH (const struct frame_entry, entry, catalog->frames)
         pattern_index_add(classifier->frames, entry->match, entry);
@@ -69,7 +69,7 @@ static const char *loop_kind_of(const struct classifier *classifier, const char 
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     pattern_index_find(classifier->loops, function, found);
     if (found->len == 0)
-        return NULL;
+        return nullptr;
     g_autofree char *type =
         g_strndup(function, (size_t)MAX(type_short_name(function) - function - 1, 0));
     FOR_EACH (const struct executor_entry, entry, found)
@@ -94,7 +94,7 @@ static const struct frame_kind *find_kind(struct classifier *classifier, const s
         pattern_index_find(classifier->native_frames, frame->function, entries);
         pattern_index_find(classifier->native_frames, frame->module, entries);
     }
-    kind->entries = entries->len ? g_steal_pointer(&entries) : NULL;
+    kind->entries = entries->len ? g_steal_pointer(&entries) : nullptr;
     kind->loop_kind = loop_kind_of(classifier, frame->qualified);
     kind->library = catalog_is_library_frame(classifier->catalog, frame);
     g_hash_table_insert(classifier->by_frame, (gpointer)key, kind);
@@ -109,7 +109,7 @@ static const struct frame_kind *kind_of(struct classifier *classifier, const str
 
 static bool entry_applies(const struct frame_entry *entry, const struct stack *stack, unsigned at)
 {
-    const struct frame *callee = at > 0 ? stack->frames[at - 1] : NULL;
+    const struct frame *callee = at > 0 ? stack->frames[at - 1] : nullptr;
     if (entry->calls)
         return callee && patterns_match(entry->calls, callee->qualified);
     // The interpreter's own machine code lies above any frame that it runs.
@@ -121,7 +121,7 @@ static bool entry_applies(const struct frame_entry *entry, const struct stack *s
 
 static struct tag_set tags_at(const struct frame_kind *kind, const struct stack *stack, unsigned at)
 {
-    struct tag_set tags = {0};
+    struct tag_set tags = {};
     if (kind->entries)
         FOR_EACH (const struct frame_entry, entry, kind->entries)
             if (entry_applies(entry, stack, at))
@@ -158,16 +158,34 @@ static bool is_own(const struct frame *frame, const struct frame_kind *kind,
 /* A frame that only gives the thread's role says less than its innermost one does. */
 static bool tells_the_place(const struct tag_set *tags)
 {
-    return memcmp(tags, &(struct tag_set){0}, sizeof *tags) != 0 &&
+    return memcmp(tags, &(struct tag_set){}, sizeof *tags) != 0 &&
            !tag_set_has(tags, TAG_PLUMBING) && !tag_set_has(tags, TAG_REQUEST) &&
            !tag_set_has(tags, TAG_EVENT_LOOP) && !tag_set_has(tags, TAG_RUNS_TASK) &&
            !tag_set_has(tags, TAG_PERIODIC);
 }
 
+static void add_frame(struct traits *traits, const struct frame *frame, const struct tag_set *tags,
+                      bool own)
+{
+    add_tags(traits, tags);
+    if (tag_set_has(tags, TAG_CONNECTION_WAIT) && !traits->lease)
+        traits->lease = frame;
+    if (!own && !traits->own)
+        traits->call = frame;
+    if (own && traits->own_depth++ == 0)
+        traits->own = frame;
+}
+
+static bool awaits_local_future(const struct tag_set *tags)
+{
+    return tag_set_has(tags, TAG_FUTURE_WAIT) && !tag_set_has(tags, TAG_REMOTE_WAIT) &&
+           !tag_set_has(tags, TAG_CONNECTION_WAIT);
+}
+
 static void derive_traits(struct classifier *classifier, const struct stack *stack,
                           struct traits *traits)
 {
-    const struct frame *first_tagged = NULL;
+    const struct frame *first_tagged = nullptr;
     bool named = false;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
@@ -184,24 +202,14 @@ static void derive_traits(struct classifier *classifier, const struct stack *sta
             tag_set_add(&tags, TAG_IDLE);
         if ((own && !nameless && !starts_thread) || tag_set_has(&tags, TAG_DISPATCHER))
             traits->entry = frame;
-        add_tags(traits, &tags);
-        traits->loop_kind = traits->loop_kind ?: kind->loop_kind;
-        if (tag_set_has(&tags, TAG_CONNECTION_WAIT) && !traits->lease)
-            traits->lease = frame;
         if (!first_tagged && tells_the_place(&tags))
             first_tagged = frame;
-        if (!own) {
-            traits->call = traits->own ? traits->call : frame;
-            continue;
-        }
-        traits->own = traits->own ?: frame;
-        traits->own_depth++;
+        traits->loop_kind = traits->loop_kind ?: kind->loop_kind;
+        add_frame(traits, frame, &tags, own);
     }
     if (!traits->own)
-        traits->call = first_tagged ?: (stack->depth ? stack->frames[0] : NULL);
-    traits->own_future_wait = traits->own && tag_set_has(&traits->tags, TAG_FUTURE_WAIT) &&
-                              !tag_set_has(&traits->tags, TAG_REMOTE_WAIT) &&
-                              !tag_set_has(&traits->tags, TAG_CONNECTION_WAIT);
+        traits->call = first_tagged ?: (stack->depth ? stack->frames[0] : nullptr);
+    traits->own_future_wait = traits->own && awaits_local_future(&traits->tags);
 }
 
 static const struct traits *traits_of(struct classifier *classifier, const struct stack *stack)
@@ -217,8 +225,8 @@ static const struct traits *traits_of(struct classifier *classifier, const struc
 
 const struct thread_entry *classify_name(struct classifier *classifier, const char *name)
 {
-    gpointer entry = NULL;
-    if (!g_hash_table_lookup_extended(classifier->by_name, name, NULL, &entry)) {
+    gpointer entry = nullptr;
+    if (!g_hash_table_lookup_extended(classifier->by_name, name, nullptr, &entry)) {
         entry = (gpointer)catalog_thread(classifier->catalog, name);
         g_hash_table_insert(classifier->by_name, (gpointer)name, entry);
     }
@@ -304,7 +312,8 @@ static void set_spare_carriers_aside(struct diagnosis *diagnosis, const struct e
     g_autoptr(GPtrArray) idle = g_ptr_array_new();
     int64_t active = 0;
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
-        struct member *member = thread->executor == scheduler ? member_of(diagnosis, thread) : NULL;
+        struct member *member =
+            thread->executor == scheduler ? member_of(diagnosis, thread) : nullptr;
         active += member && member->mounted;
         if (member && member->activity == ACTIVITY_IDLE)
             g_ptr_array_add(idle, member);

@@ -16,7 +16,7 @@ static const struct member *holder_of(const struct diagnosis *diagnosis, const s
     FOR_EACH_VALUE (const struct wait_edge, edge, lock->edges)
         if (edge->thread)
             return member_of(diagnosis, edge->thread);
-    return NULL;
+    return nullptr;
 }
 
 static const struct wait *root_lock(const struct diagnosis *diagnosis, const struct wait *lock)
@@ -50,7 +50,7 @@ static void add_convoy(struct diagnosis *diagnosis, const struct wait *lock, GPt
     FOR_EACH (const struct member, waiter, waiters)
         if (counts_as_pool(waiter->pool) && !follows_leader(waiter, holder))
             tally_add(pools, waiter->pool, 1);
-    struct pool *worst = NULL;
+    struct pool *worst = nullptr;
     double share = 0;
     FOR_EACH_VALUE (const struct tally_entry, entry, pools->entries) {
         struct pool *pool = (struct pool *)entry->item;
@@ -65,15 +65,15 @@ static void add_convoy(struct diagnosis *diagnosis, const struct wait *lock, GPt
         return;
     uint64_t key = hash_mix(worst->subject->key, from_key(lock->type));
     struct subject *group = subject_new(diagnosis, SCOPE_GROUP, key, worst->name);
-    g_ptr_array_extend(group->members, waiters, NULL, NULL);
+    g_ptr_array_extend(group->members, waiters, nullptr, nullptr);
     group->pool = worst;
-    subject_blame(diagnosis, group, holder ? holder->pool : NULL);
-    set_text(group, FACT_GROUP_KIND, "convoy", NULL);
-    set_text(group, FACT_GROUP_NAME, worst->name, NULL);
-    set_count(group, FACT_GROUP_THREADS, waiters->len, NULL);
-    set_number(group, FACT_GROUP_POOL_RATIO, share, NULL);
-    set_text(group, FACT_GROUP_LOCK, type_short_name(lock->type), NULL);
-    set_text(group, FACT_GROUP_HOLDER, holder ? thread_label(holder->thread) : NULL,
+    subject_blame(diagnosis, group, holder ? holder->pool : nullptr);
+    set_text(group, FACT_GROUP_KIND, "convoy", nullptr);
+    set_text(group, FACT_GROUP_NAME, worst->name, nullptr);
+    set_count(group, FACT_GROUP_THREADS, waiters->len, nullptr);
+    set_number(group, FACT_GROUP_POOL_RATIO, share, nullptr);
+    set_text(group, FACT_GROUP_LOCK, type_short_name(lock->type), nullptr);
+    set_text(group, FACT_GROUP_HOLDER, holder ? thread_label(holder->thread) : nullptr,
              "the lock's owner is not recorded");
     set_tristate(group, FACT_GROUP_MOTIONLESS, members_motionless(waiters),
                  "needs samples that show CPU time");

@@ -64,7 +64,7 @@ static const char *describe_waits(struct arena *arena, unsigned kinds)
     for (unsigned kind = 0; kind < G_N_ELEMENTS(words); kind++)
         if (kinds >> kind & 1)
             g_ptr_array_add(present, (gpointer)words[kind]);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     text_append_list(text, present, present->len);
     return arena_take(arena, text);
 }
@@ -90,14 +90,14 @@ static const char *group_name(struct arena *arena, const struct subject *group,
         bool by_pool = member->pool && (many || !*member->thread->name);
         add_once(names, by_pool ? member->pool->name : thread_label(member->thread));
     }
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     text_append_list(text, names, NAMES_SHOWN);
     return arena_take(arena, text);
 }
 
 static void add_victims(const struct search *search, struct subject *group, const GArray *nodes)
 {
-    g_autoptr(GHashTable) own = address_table_new(NULL);
+    g_autoptr(GHashTable) own = address_table_new(nullptr);
     g_autoptr(GArray) behind = graph_reach(search->widest, nodes, true);
     group->victims = arena_list(search->diagnosis->arena);
     FOR_EACH (struct member, member, group->members)
@@ -107,7 +107,7 @@ static void add_victims(const struct search *search, struct subject *group, cons
         if (member && !member->mounted && !g_hash_table_contains(own, member))
             g_ptr_array_add(group->victims, member);
     }
-    set_count(group, FACT_GROUP_VICTIMS, group->victims->len, NULL);
+    set_count(group, FACT_GROUP_VICTIMS, group->victims->len, nullptr);
 }
 
 static const char *awaited_task(const struct diagnosis *diagnosis, const GArray *nodes)
@@ -121,7 +121,7 @@ static const char *awaited_task(const struct diagnosis *diagnosis, const GArray 
             if (edge->task)
                 tally_add(tasks, edge->task, 1);
     }
-    return tally_top(tasks).item ? type_short_name(tally_top(tasks).item) : NULL;
+    return tally_top(tasks).item ? type_short_name(tally_top(tasks).item) : nullptr;
 }
 
 static void set_proof(const struct search *search, struct subject *group, const GArray *nodes,
@@ -133,8 +133,8 @@ static void set_proof(const struct search *search, struct subject *group, const 
         way = "none";
     bool proven = strcmp(way, "none") == 0;
     if (proven)
-        memo_use(search->analysis->proofs, group->key, NULL);
-    set_text(group, FACT_GROUP_WAY_OUT, way, NULL);
+        memo_use(search->analysis->proofs, group->key, nullptr);
+    set_text(group, FACT_GROUP_WAY_OUT, way, nullptr);
     set_flag(group, FACT_GROUP_PROVEN, proven);
     FOR_EACH (struct member, member, group->members)
         member->stuck_for_good |= proven;
@@ -144,7 +144,7 @@ static struct subject *add_group(const struct search *search, const char *kind, 
                                  const struct makeup *makeup, bool strict)
 {
     struct diagnosis *diagnosis = search->diagnosis;
-    struct subject *group = subject_new(diagnosis, SCOPE_GROUP, g_str_hash(kind), NULL);
+    struct subject *group = subject_new(diagnosis, SCOPE_GROUP, g_str_hash(kind), nullptr);
     FOR_EACH_VALUE (const unsigned, node, nodes) {
         struct member *member = node_member(diagnosis, *node);
         if (!member)
@@ -159,17 +159,18 @@ static struct subject *add_group(const struct search *search, const char *kind, 
         subject_blame(diagnosis, group, pool);
     }
     group->name = group_name(diagnosis->arena, group, makeup->pools);
-    group->pool = makeup->pools->len == 1 ? makeup->pools->pdata[0] : NULL;
-    set_text(group, FACT_GROUP_KIND, kind, NULL);
+    group->pool = makeup->pools->len == 1 ? makeup->pools->pdata[0] : nullptr;
+    set_text(group, FACT_GROUP_KIND, kind, nullptr);
     set_text(group, FACT_GROUP_TASK, awaited_task(diagnosis, nodes), "no awaited task is named");
-    set_text(group, FACT_GROUP_NAME, group->name, NULL);
-    set_count(group, FACT_GROUP_THREADS, group->members->len, NULL);
-    set_count(group, FACT_GROUP_POOLS, makeup->pools->len, NULL);
+    set_text(group, FACT_GROUP_NAME, group->name, nullptr);
+    set_count(group, FACT_GROUP_THREADS, group->members->len, nullptr);
+    set_count(group, FACT_GROUP_POOLS, makeup->pools->len, nullptr);
     set_flag(group, FACT_GROUP_OWN_QUEUE,
              makeup->pools->len == 1 && awaits_own_queue(makeup->pools->pdata[0], group));
     set_flag(group, FACT_GROUP_WORKER_QUEUE, makeup->worker_queues);
     set_flag(group, FACT_GROUP_WORKERS_GONE, makeup->pools->len == 1 && group->members->len == 0);
-    set_text(group, FACT_GROUP_THROUGH, describe_waits(diagnosis->arena, makeup->wait_kinds), NULL);
+    set_text(group, FACT_GROUP_THROUGH, describe_waits(diagnosis->arena, makeup->wait_kinds),
+             nullptr);
     set_tristate(group, FACT_GROUP_MOTIONLESS, members_motionless(group->members),
                  search->analysis->no_time);
     set_proof(search, group, nodes, strict);
@@ -181,7 +182,7 @@ static struct subject *add_group(const struct search *search, const char *kind, 
 static void add_worker_queues(const struct diagnosis *diagnosis, const GArray *nodes,
                               struct makeup *makeup)
 {
-    g_autoptr(GHashTable) on_cycle = address_table_new(NULL);
+    g_autoptr(GHashTable) on_cycle = address_table_new(nullptr);
     FOR_EACH_VALUE (const unsigned, node, nodes)
         g_hash_table_add(on_cycle, as_key(*node));
     FOR_EACH_VALUE (const unsigned, node, nodes) {
@@ -233,7 +234,7 @@ static void consider_cycle(const struct search *search, const GArray *nodes, str
 
 static void search_cycles(struct search *search, bool executors)
 {
-    g_autoptr(GHashTable) reported = address_table_new(NULL);
+    g_autoptr(GHashTable) reported = address_table_new(nullptr);
     search->reported = reported;
     for (int strict = 1; strict >= 0; strict--) {
         struct reading reading = {strict, executors};
@@ -245,7 +246,7 @@ static void search_cycles(struct search *search, bool executors)
         for (unsigned node = 0; strict && node_member(search->diagnosis, node); node++)
             node_member(search->diagnosis, node)->stuck_for_good |= graph_is_stuck(graph, node);
     }
-    search->reported = NULL;
+    search->reported = nullptr;
 }
 
 static void add_dead_owner(const struct search *search, const struct wait *wait)
@@ -265,7 +266,7 @@ static void add_dead_owner(const struct search *search, const struct wait *wait)
     struct subject *group = add_group(search, "dead-owner", nodes, &makeup, true);
     // More threads keep arriving, so it is known by its lock.
     group->key = hash_mix(0, from_key(wait->type));
-    set_text(group, FACT_GROUP_LOCK, type_short_name(wait->type), NULL);
+    set_text(group, FACT_GROUP_LOCK, type_short_name(wait->type), nullptr);
 }
 
 static void add_lost_workers(const struct search *search, const struct executor *executor)
@@ -284,7 +285,7 @@ void cycles_derive(struct analysis *analysis, struct diagnosis *diagnosis)
     g_autoptr(Graph) widest = waits_graph(diagnosis, (struct reading){.executors = true});
     if (!graph_solve(widest))
         return;
-    struct search search = {analysis, diagnosis, widest, NULL};
+    struct search search = {analysis, diagnosis, widest, nullptr};
     search_cycles(&search, false);
     search_cycles(&search, true);
     FOR_EACH (const struct wait, wait, diagnosis->snapshot->waits)

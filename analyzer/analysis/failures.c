@@ -4,11 +4,11 @@
 static const char *thrown_at(struct diagnosis *diagnosis, const struct stack *stack)
 {
     if (!stack || stack->depth == 0)
-        return NULL;
+        return nullptr;
     unsigned at = 0;
     while (at < stack->depth && catalog_is_library_frame(diagnosis->catalog, stack->frames[at]))
         at++;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     frame_append_short(text, stack->frames[at % stack->depth]);
     return arena_take(diagnosis->arena, text);
 }
@@ -26,11 +26,11 @@ void failures_derive(struct diagnosis *diagnosis)
         key = hash_mix(key, from_key(failure->thrown_at));
         const char *name = failure->task ? type_short_name(failure->task) : "a task";
         struct subject *subject = subject_new(diagnosis, SCOPE_TASK, key, name);
-        set_text(subject, FACT_TASK_NAME, name, NULL);
-        set_text(subject, FACT_TASK_EXCEPTION, failure->exception, NULL);
+        set_text(subject, FACT_TASK_NAME, name, nullptr);
+        set_text(subject, FACT_TASK_EXCEPTION, failure->exception, nullptr);
         set_text(subject, FACT_TASK_THROWN_AT, thrown_at(diagnosis, failure->thrown_at),
                  "the exception has no stack");
         set_flag(subject, FACT_TASK_PERIODIC, failure->periodic);
-        set_count(subject, FACT_TASK_FUTURES, failure->count, NULL);
+        set_count(subject, FACT_TASK_FUTURES, failure->count, nullptr);
     }
 }

@@ -88,7 +88,7 @@ bool graph_solve(struct graph *graph)
              at++) {
             unsigned waiter = backwards->nodes[at];
             if (graph->missing[waiter] > 0 && --graph->missing[waiter] == 0)
-                moving[count++] = waiter;
+                moving[count++] = waiter; // NOLINT(*.ArrayBound): each node is added once
         }
     }
     return count < graph->count;
@@ -134,7 +134,7 @@ static int ascending(const void *left, const void *right)
 GPtrArray *graph_cycles(const struct graph *graph)
 {
     GPtrArray *cycles = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     g_autoptr(GArray) order = ARRAY_OF(unsigned);
     g_autoptr(GArray) found = ARRAY_OF(unsigned);
     for (unsigned node = 0; node < graph->count; node++)
@@ -153,7 +153,7 @@ GPtrArray *graph_cycles(const struct graph *graph)
 GArray *graph_reach(const struct graph *graph, const GArray *nodes, bool backwards)
 {
     GArray *found = ARRAY_OF(unsigned);
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     FOR_EACH_VALUE (const unsigned, node, nodes)
         walk(graph, &graph->sides[backwards], *node, seen, found);
     g_array_sort(found, ascending);

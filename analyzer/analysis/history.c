@@ -28,7 +28,7 @@ struct memo *memo_new(size_t record_size, GDestroyNotify clear)
     return memo;
 }
 
-static gboolean expire(gpointer key G_GNUC_UNUSED, gpointer value, gpointer context)
+static gboolean expire(gpointer, gpointer value, gpointer context)
 {
     const struct memo *memo = context;
     struct record *record = value;
@@ -51,7 +51,7 @@ void memo_free(struct memo *memo)
 void *memo_find(struct memo *memo, uint64_t key)
 {
     struct record *record = g_hash_table_lookup(memo->records, as_key(key));
-    return record ? record->bytes : NULL;
+    return record ? record->bytes : nullptr;
 }
 
 void *memo_use(struct memo *memo, uint64_t key, bool *fresh)

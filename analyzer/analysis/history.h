@@ -2,14 +2,13 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /** Records by key, each of which is dropped when it has gone unused for a few samples. */
 struct memo *memo_new(size_t record_size, GDestroyNotify clear);
 void memo_free(struct memo *memo);
 
-/** The record of @key, or NULL. This does not count as a use. */
+/** The record of @key, or nullptr. This does not count as a use. */
 void *memo_find(struct memo *memo, uint64_t key);
 
 /** The record of @key, zeroed if new. @fresh, if given, says that the last sample did not use it.

@@ -10,8 +10,8 @@ static const struct member *holder_of(const struct diagnosis *diagnosis,
 {
     const struct wait *lock = waiter->thread->wait;
     const struct thread *holder =
-        lock && lock->edges->len ? g_array_index(lock->edges, struct wait_edge, 0).thread : NULL;
-    return holder ? member_of(diagnosis, holder) : NULL;
+        lock && lock->edges->len ? g_array_index(lock->edges, struct wait_edge, 0).thread : nullptr;
+    return holder ? member_of(diagnosis, holder) : nullptr;
 }
 
 /* All the closures of one function have one name, so the thread's name must tell them apart. */
@@ -29,7 +29,7 @@ static gpointer place_of(const struct member *member)
  */
 static void find_followers(struct diagnosis *diagnosis, const GPtrArray *waiters)
 {
-    g_autoptr(GHashTable) leaders = address_table_new(NULL);
+    g_autoptr(GHashTable) leaders = address_table_new(nullptr);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         const struct member *member = member_of(diagnosis, thread);
         if (member->standing && is_native(member))
@@ -52,7 +52,7 @@ static uint64_t count_up(GHashTable *counts, const void *key, unsigned step)
 /* A thread can park its helpers by holding one lock for each, which each takes in its main loop. */
 static void find_parked(struct diagnosis *diagnosis, const GPtrArray *waiters)
 {
-    g_autoptr(GHashTable) counts = address_table_new(NULL);
+    g_autoptr(GHashTable) counts = address_table_new(nullptr);
     g_autoptr(GPtrArray) gated = g_ptr_array_new();
     FOR_EACH (const struct member, waiter, waiters)
         count_up(counts, waiter->thread->wait, 1);
@@ -74,7 +74,7 @@ static void find_parked(struct diagnosis *diagnosis, const GPtrArray *waiters)
 /* Subtasks would give each thread a future of its own. One that they all poll asks them to end. */
 static void find_tickers(struct diagnosis *diagnosis)
 {
-    g_autoptr(GHashTable) counts = address_table_new(NULL);
+    g_autoptr(GHashTable) counts = address_table_new(nullptr);
     g_autoptr(GPtrArray) polling = g_ptr_array_new();
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);

@@ -4,12 +4,12 @@
 #include "analysis/state.h"
 #include "base/clock.h"
 
-#define LATELY_NS (2 * NS_PER_S)
+static constexpr int64_t LATELY_NS = 2 * NS_PER_S;
 
 /* One key's values across a pool. */
 struct sum {
     struct subject *subject;
-    struct thread_local largest;
+    struct local_values largest;
     GHashTable *fingerprints;
     int64_t values;
     int64_t bytes;
@@ -27,7 +27,7 @@ static void sum_free(void *pointer)
     g_free(sum);
 }
 
-static uint64_t key_of(const struct thread_local *local)
+static uint64_t key_of(const struct local_values *local)
 {
     return hash_mix(hash_mix(local->key_collected, from_key(local->field)), from_key(local->type));
 }
@@ -44,7 +44,7 @@ static bool ran_tasks(const struct member *member, int64_t completed_before)
 }
 
 static void follow(struct analysis *analysis, struct sum *sum, const struct member *member,
-                   const struct thread_local *local)
+                   const struct local_values *local)
 {
     bool fresh = false;
     struct value_track *track =
@@ -67,7 +67,7 @@ static void follow(struct analysis *analysis, struct sum *sum, const struct memb
     track->idle_completed = member->thread->completed;
 }
 
-static void add_value(struct sum *sum, struct member *member, const struct thread_local *local)
+static void add_value(struct sum *sum, struct member *member, const struct local_values *local)
 {
     GPtrArray *holders = sum->subject->members;
     bool first = holders->len == 0 || holders->pdata[holders->len - 1] != member;
@@ -87,7 +87,7 @@ static void add_value(struct sum *sum, struct member *member, const struct threa
 static void set_trend(struct analysis *analysis, const struct sum *sum)
 {
     struct subject *subject = sum->subject;
-    struct local_track *track = memo_use(analysis->locals, subject->key, NULL);
+    struct local_track *track = memo_use(analysis->locals, subject->key, nullptr);
     track->changes += sum->changes;
     if (sum->shrank) {
         track->growths = 0;
@@ -98,10 +98,10 @@ static void set_trend(struct analysis *analysis, const struct sum *sum)
         track->grew_at_ns = analysis->now_ns;
     }
     if (!analysis->no_time) {
-        set_count(subject, FACT_LOCAL_CHANGES, track->changes, NULL);
+        set_count(subject, FACT_LOCAL_CHANGES, track->changes, nullptr);
         set_flag(subject, FACT_LOCAL_GROWING,
                  track->growths >= 2 && analysis->now_ns - track->grew_at_ns <= LATELY_NS);
-        set_count(subject, FACT_LOCAL_GROWTH_BYTES, track->growth_bytes, NULL);
+        set_count(subject, FACT_LOCAL_GROWTH_BYTES, track->growth_bytes, nullptr);
     }
     set_reason(subject, FACT_LOCAL_CHANGES, FACT_LOCAL_GROWTH_BYTES, analysis->no_time);
 }
@@ -109,44 +109,45 @@ static void set_trend(struct analysis *analysis, const struct sum *sum)
 static void set_facts(const struct catalog *catalog, const struct sum *sum)
 {
     struct subject *subject = sum->subject;
-    const struct thread_local *local = &sum->largest;
+    const struct local_values *local = &sum->largest;
     const struct thread_local_entry *entry = catalog_thread_local(catalog, local->field);
     const char *name =
         local->field ? function_short_name(local->field) : type_short_name(local->type);
     subject->name = entry && entry->name ? entry->name : name;
-    set_text(subject, FACT_LOCAL_NAME, subject->name, NULL);
+    set_text(subject, FACT_LOCAL_NAME, subject->name, nullptr);
     set_text(subject, FACT_LOCAL_FIELD, local->field, "the key's field was not found");
-    set_text(subject, FACT_LOCAL_TYPE, local->type, NULL);
-    set_text(subject, FACT_LOCAL_HOLDS, holds_names[entry ? entry->holds : HOLDS_UNKNOWN], NULL);
-    set_flag(subject, FACT_LOCAL_APPLICATION_VALUE,
-             catalog_lists(catalog->text_types, local->type) ||
-                 (strchr(local->type, '[') == NULL && !catalog_is_library(catalog, local->type)));
+    set_text(subject, FACT_LOCAL_TYPE, local->type, nullptr);
+    set_text(subject, FACT_LOCAL_HOLDS, holds_names[entry ? entry->holds : HOLDS_UNKNOWN], nullptr);
+    set_flag(
+        subject, FACT_LOCAL_APPLICATION_VALUE,
+        catalog_lists(catalog->text_types, local->type) ||
+            (strchr(local->type, '[') == nullptr && !catalog_is_library(catalog, local->type)));
     set_flag(subject, FACT_LOCAL_LIBRARY_KEY,
              local->field && catalog_is_library(catalog, local->field));
     set_flag(subject, FACT_LOCAL_KEY_COLLECTED, local->key_collected);
     set_flag(subject, FACT_LOCAL_INHERITABLE, local->inheritable);
-    set_count(subject, FACT_LOCAL_HOLDERS, subject->members->len, NULL);
-    set_count(subject, FACT_LOCAL_IDLE_HOLDERS, sum->idle_holders, NULL);
-    set_count(subject, FACT_LOCAL_VALUES, sum->values, NULL);
+    set_count(subject, FACT_LOCAL_HOLDERS, subject->members->len, nullptr);
+    set_count(subject, FACT_LOCAL_IDLE_HOLDERS, sum->idle_holders, nullptr);
+    set_count(subject, FACT_LOCAL_VALUES, sum->values, nullptr);
     set_number(subject, FACT_LOCAL_VALUES_PER_HOLDER, (double)sum->values / subject->members->len,
-               NULL);
+               nullptr);
     set_count(subject, FACT_LOCAL_BYTES, local->bytes < 0 ? UNKNOWN : sum->bytes,
               "the values' sizes cannot be read");
     set_count(subject, FACT_LOCAL_IDLE_BYTES, local->bytes < 0 ? UNKNOWN : sum->idle_bytes,
               "the values' sizes cannot be read");
-    set_count(subject, FACT_LOCAL_DISTINCT, g_hash_table_size(sum->fingerprints), NULL);
+    set_count(subject, FACT_LOCAL_DISTINCT, g_hash_table_size(sum->fingerprints), nullptr);
 }
 
 static struct sum *sum_for(struct diagnosis *diagnosis, struct pool *pool, GHashTable *by_key,
-                           GPtrArray *sums, const struct thread_local *local)
+                           GPtrArray *sums, const struct local_values *local)
 {
     uint64_t key = hash_mix(local->key_collected ? 0 : key_of(local), pool->subject->key);
     struct sum *sum = g_hash_table_lookup(by_key, as_key(key));
     if (!sum) {
         sum = g_new0(struct sum, 1);
-        sum->subject = subject_new(diagnosis, SCOPE_LOCAL, key, NULL);
+        sum->subject = subject_new(diagnosis, SCOPE_LOCAL, key, nullptr);
         sum->subject->pool = pool;
-        sum->fingerprints = address_table_new(NULL);
+        sum->fingerprints = address_table_new(nullptr);
         g_hash_table_insert(by_key, as_key(key), sum);
         g_ptr_array_add(sums, sum);
     }
@@ -155,14 +156,14 @@ static struct sum *sum_for(struct diagnosis *diagnosis, struct pool *pool, GHash
 
 static void derive_pool(struct analysis *analysis, struct diagnosis *diagnosis, struct pool *pool)
 {
-    g_autoptr(GHashTable) by_key = address_table_new(NULL);
+    g_autoptr(GHashTable) by_key = address_table_new(nullptr);
     g_autoptr(GPtrArray) sums = g_ptr_array_new_with_free_func(sum_free);
     int64_t bytes = UNKNOWN;
     FOR_EACH (struct member, member, pool->members) {
         if (!member->thread->locals)
             continue;
         bytes = MAX(bytes, 0);
-        FOR_EACH_VALUE (const struct thread_local, local, member->thread->locals) {
+        FOR_EACH_VALUE (const struct local_values, local, member->thread->locals) {
             struct sum *sum = sum_for(diagnosis, pool, by_key, sums, local);
             add_value(sum, member, local);
             if (!member->thread->is_virtual)

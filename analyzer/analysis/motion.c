@@ -5,10 +5,10 @@
 #include "base/clock.h"
 
 /* Below this share of a core, a thread in a timed wait in one task only wakes to wait again. */
-#define POLLING_CORES 0.01
-#define SPINNING_CORES 0.05
+static constexpr double POLLING_CORES = 0.01;
+static constexpr double SPINNING_CORES = 0.05;
 /* One waiter of each HotSpot monitor wakes now and then to look at it. */
-#define MONITOR_RECHECK_NS (100 * NS_PER_US)
+static constexpr int64_t MONITOR_RECHECK_NS = 100 * NS_PER_US;
 
 static int64_t growth(int64_t before, int64_t now)
 {
@@ -18,7 +18,7 @@ static int64_t growth(int64_t before, int64_t now)
 static const char *function_of(const struct member *member)
 {
     const struct frame *frame = member_frame(member);
-    return frame ? frame->qualified : NULL;
+    return frame ? frame->qualified : nullptr;
 }
 
 static enum tristate is_motionless(const struct member *member, const struct thread_track *track)

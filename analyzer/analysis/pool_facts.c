@@ -16,7 +16,7 @@ static const char *const pin_names[] = {"none", "monitor", "native-frame", "clas
 
 static const char *short_type(const char *type)
 {
-    return type ? type_short_name(type) : NULL;
+    return type ? type_short_name(type) : nullptr;
 }
 
 /* How a dump shows the scheduler of virtual threads, when that matters. */
@@ -53,41 +53,41 @@ static void set_queue(struct subject *subject, const struct executor *executor, 
 {
     int64_t capacity = executor->queue_capacity;
     double queued = number_of(executor->queued);
-    set_number(subject, FACT_POOL_QUEUED, queued, NULL);
-    set_count(subject, FACT_POOL_DEFERRED, executor->deferred, NULL);
+    set_number(subject, FACT_POOL_QUEUED, queued, nullptr);
+    set_count(subject, FACT_POOL_DEFERRED, executor->deferred, nullptr);
     set_count(subject, FACT_POOL_QUEUE_BOUNDED,
-              capacity == UNKNOWN ? UNKNOWN : capacity != UNLIMITED, NULL);
-    set_count(subject, FACT_POOL_QUEUE_CAPACITY, capacity, NULL);
+              capacity == UNKNOWN ? UNKNOWN : capacity != UNLIMITED, nullptr);
+    set_count(subject, FACT_POOL_QUEUE_CAPACITY, capacity, nullptr);
     set_number(subject, FACT_POOL_QUEUE_RATIO, capacity == 0 ? 1 : queued / number_of(capacity),
-               NULL);
-    set_number(subject, FACT_POOL_QUEUED_PER_WORKER, queued / MAX(workers, 1), NULL);
-    set_text(subject, FACT_POOL_QUEUE_TYPE, short_type(executor->queue_type), NULL);
-    struct tally_entry most = {0};
+               nullptr);
+    set_number(subject, FACT_POOL_QUEUED_PER_WORKER, queued / MAX(workers, 1), nullptr);
+    set_text(subject, FACT_POOL_QUEUE_TYPE, short_type(executor->queue_type), nullptr);
+    struct tally_entry most = {};
     FOR_EACH_VALUE (const struct tally_entry, entry, executor->queued_types)
         most = entry->count > most.count ? *entry : most;
-    set_text(subject, FACT_POOL_QUEUED_TYPE, short_type(most.item), NULL);
+    set_text(subject, FACT_POOL_QUEUED_TYPE, short_type(most.item), nullptr);
 }
 
 static void set_settings(struct subject *subject, const struct executor *executor)
 {
     int64_t limit = executor_limit(executor);
-    set_count(subject, FACT_POOL_CORE, executor->core, NULL);
-    set_count(subject, FACT_POOL_MAX, executor->max, NULL);
-    set_count(subject, FACT_POOL_LIMIT, limit, NULL);
+    set_count(subject, FACT_POOL_CORE, executor->core, nullptr);
+    set_count(subject, FACT_POOL_MAX, executor->max, nullptr);
+    set_count(subject, FACT_POOL_LIMIT, limit, nullptr);
     set_number(subject, FACT_POOL_UNREACHABLE,
                limit == executor->max && limit != UNKNOWN
                    ? 0
                    : number_of(executor->max) - number_of(limit),
-               NULL);
+               nullptr);
     set_count(subject, FACT_POOL_COMPLETED,
-              executor->counted_by_queue ? UNKNOWN : executor->completed, NULL);
+              executor->counted_by_queue ? UNKNOWN : executor->completed, nullptr);
     set_number(subject, FACT_POOL_KEEP_ALIVE_S, number_of(executor->keep_alive_ns) / NS_PER_S,
-               NULL);
-    set_text(subject, FACT_POOL_POLICY, policy_names[executor->policy], NULL);
-    set_text(subject, FACT_POOL_POLICY_TYPE, short_type(executor->policy_type), NULL);
-    set_text(subject, FACT_POOL_GROWTH, executor->growth ? growth_names[executor->growth] : NULL,
-             NULL);
-    set_tristate(subject, FACT_POOL_SHUT_DOWN, executor->shut_down, NULL);
+               nullptr);
+    set_text(subject, FACT_POOL_POLICY, policy_names[executor->policy], nullptr);
+    set_text(subject, FACT_POOL_POLICY_TYPE, short_type(executor->policy_type), nullptr);
+    set_text(subject, FACT_POOL_GROWTH, executor->growth ? growth_names[executor->growth] : nullptr,
+             nullptr);
+    set_tristate(subject, FACT_POOL_SHUT_DOWN, executor->shut_down, nullptr);
 }
 
 /* Several threads that are each "client-1" are the first workers of as many executors. */
@@ -127,11 +127,11 @@ static const char *dependency_of(const struct member *member)
     const struct wait *wait = member->thread->wait;
     if (member->standing ||
         (member->activity != ACTIVITY_IO && member->activity != ACTIVITY_CONNECTION))
-        return NULL;
+        return nullptr;
     if (wait && wait->name)
         return wait->name;
     const struct frame *frame = member->traits->lease ?: member_frame(member);
-    return frame ? frame_short_name(frame) : NULL;
+    return frame ? frame_short_name(frame) : nullptr;
 }
 
 static bool awaits_unseen_future(const struct member *member)
@@ -148,7 +148,7 @@ static bool awaits_unseen_future(const struct member *member)
 static bool share_a_latch(const GPtrArray *workers)
 {
     const struct wait *first =
-        workers->len > 1 ? ((const struct member *)workers->pdata[0])->thread->wait : NULL;
+        workers->len > 1 ? ((const struct member *)workers->pdata[0])->thread->wait : nullptr;
     FOR_EACH (const struct member, member, workers)
         if (member->thread->wait != first)
             return false;
@@ -180,20 +180,21 @@ static void set_work(struct subject *subject)
             tally_add(dependencies, dependency_of(member), 1);
     }
     double workers = MAX(subject->members->len, 1);
-    set_count(subject, FACT_POOL_BUSY, busy, NULL);
-    set_number(subject, FACT_POOL_BUSY_RATIO, busy / workers, NULL);
-    set_number(subject, FACT_POOL_STANDING_RATIO, standing / workers, NULL);
-    set_number(subject, FACT_POOL_WAITING_RATIO, waiting / workers, NULL);
+    set_count(subject, FACT_POOL_BUSY, busy, nullptr);
+    set_number(subject, FACT_POOL_BUSY_RATIO, busy / workers, nullptr);
+    set_number(subject, FACT_POOL_STANDING_RATIO, standing / workers, nullptr);
+    set_number(subject, FACT_POOL_WAITING_RATIO, waiting / workers, nullptr);
     set_number(subject, FACT_POOL_FUTURE_RATIO,
                !subject->pool->executor && share_a_latch(subject->members) ? 0 : futures / workers,
-               NULL);
-    set_number(subject, FACT_POOL_GLOBAL_LOCK_RATIO, global / workers, NULL);
+               nullptr);
+    set_number(subject, FACT_POOL_GLOBAL_LOCK_RATIO, global / workers, nullptr);
     set_flag(subject, FACT_POOL_STUCK_FOR_GOOD, stuck >= workers);
     set_text(subject, FACT_POOL_MOSTLY_IN, tally_top(functions).item,
              "no busy worker shows a frame");
     set_text(subject, FACT_POOL_DEPENDENCY, tally_top(dependencies).item,
              "no worker waits for one");
-    set_number(subject, FACT_POOL_DEPENDENCY_RATIO, tally_top(dependencies).count / workers, NULL);
+    set_number(subject, FACT_POOL_DEPENDENCY_RATIO, tally_top(dependencies).count / workers,
+               nullptr);
 }
 
 static void set_pinning(struct arena *arena, struct subject *subject)
@@ -217,9 +218,9 @@ static void set_pinning(struct arena *arena, struct subject *subject)
                "the source does not show what the carriers carry");
     set_text(subject, FACT_POOL_PINNED_BY, tally_top(reasons).item, "no carrier is pinned");
     if (tally_top(frames).item) {
-        GString *text = g_string_new(NULL);
+        GString *text = g_string_new(nullptr);
         frame_append_short(text, tally_top(frames).item);
-        set_text(subject, FACT_POOL_PINNED_AT, arena_take(arena, text), NULL);
+        set_text(subject, FACT_POOL_PINNED_AT, arena_take(arena, text), nullptr);
     }
 }
 
@@ -234,7 +235,7 @@ static void set_carried_victims(struct diagnosis *diagnosis, struct subject *sub
 static void set_identity(struct subject *subject, const struct pool *pool)
 {
     const struct thread_entry *entry = pool->entry;
-    const char *loop_kind = NULL;
+    const char *loop_kind = nullptr;
     bool is_virtual = false;
     FOR_EACH (const struct member, member, pool->members) {
         loop_kind = loop_kind ?: member->traits->loop_kind;
@@ -243,19 +244,19 @@ static void set_identity(struct subject *subject, const struct pool *pool)
     const char *kind = pool->executor         ? pool->executor->kind
                        : entry && entry->kind ? entry->kind
                                               : loop_kind;
-    set_text(subject, FACT_POOL_ID, pool->id, NULL);
-    set_text(subject, FACT_POOL_NAME, pool->name, NULL);
-    set_text(subject, FACT_POOL_KIND, kind ?: is_virtual ? "virtual threads" : "threads", NULL);
-    set_text(subject, FACT_POOL_GROUPED_BY, grouping_names[pool->grouped_by], NULL);
-    set_text(subject, FACT_POOL_ROLE, pool_role(pool), NULL);
+    set_text(subject, FACT_POOL_ID, pool->id, nullptr);
+    set_text(subject, FACT_POOL_NAME, pool->name, nullptr);
+    set_text(subject, FACT_POOL_KIND, kind ?: is_virtual ? "virtual threads" : "threads", nullptr);
+    set_text(subject, FACT_POOL_GROUPED_BY, grouping_names[pool->grouped_by], nullptr);
+    set_text(subject, FACT_POOL_ROLE, pool_role(pool), nullptr);
     set_flag(subject, FACT_POOL_VIRTUAL, is_virtual);
     set_flag(subject, FACT_POOL_TAKES_TASKS,
              pool->executor || loop_kind || (entry && entry->size == SIZE_FIXED));
     set_flag(subject, FACT_POOL_DEFAULT_NAME, entry && entry->default_name == TRI_YES);
-    set_count(subject, FACT_POOL_THREADS, pool->members->len, NULL);
-    set_count(subject, FACT_POOL_WORKERS, subject->members->len, NULL);
+    set_count(subject, FACT_POOL_THREADS, pool->members->len, nullptr);
+    set_count(subject, FACT_POOL_WORKERS, subject->members->len, nullptr);
     if (entry && entry->size == SIZE_UNBOUNDED)
-        set_count(subject, FACT_POOL_LIMIT, UNLIMITED, NULL);
+        set_count(subject, FACT_POOL_LIMIT, UNLIMITED, nullptr);
 }
 
 /* No graph leads on from these workers, but their stacks may still be a starved pool's. */
@@ -266,9 +267,9 @@ static void add_unseen_group(struct diagnosis *diagnosis, struct pool *pool)
     FOR_EACH (struct member, member, pool->subject->members)
         if (awaits_unseen_future(member))
             g_ptr_array_add(group->members, member);
-    set_text(group, FACT_GROUP_KIND, "unseen", NULL);
-    set_text(group, FACT_GROUP_NAME, pool->name, NULL);
-    set_count(group, FACT_GROUP_THREADS, group->members->len, NULL);
+    set_text(group, FACT_GROUP_KIND, "unseen", nullptr);
+    set_text(group, FACT_GROUP_NAME, pool->name, nullptr);
+    set_count(group, FACT_GROUP_THREADS, group->members->len, nullptr);
     set_flag(group, FACT_GROUP_PROVEN, false);
     set_tristate(group, FACT_GROUP_MOTIONLESS, members_motionless(group->members),
                  "needs samples that show CPU time");
@@ -286,7 +287,7 @@ static bool set_states_alone(struct arena *arena, struct pool *pool)
     set_text(
         pool->subject, FACT_POOL_MOSTLY_IN,
         arena_printf(arena, "unread: %u running, %u asleep", running, pool->members->len - running),
-        NULL);
+        nullptr);
     set_reason(pool->subject, FACT_POOL_ID, FACT_POOL_BLOCKS_EXIT, "its stacks cannot be read");
     return true;
 }
@@ -303,7 +304,7 @@ void pool_facts_derive(struct diagnosis *diagnosis)
         set_pinning(diagnosis->arena, subject);
         if (pool->executor && pool->executor->carries_virtual && pool->executor->queued > 0)
             set_carried_victims(diagnosis, subject);
-        set_tristate(subject, FACT_POOL_FULL, is_full(pool), NULL);
+        set_tristate(subject, FACT_POOL_FULL, is_full(pool), nullptr);
         if (subject_number(subject, FACT_POOL_FUTURE_RATIO) > 0)
             add_unseen_group(diagnosis, pool);
         if (pool->executor) {

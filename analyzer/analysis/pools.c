@@ -67,7 +67,7 @@ static const struct frame *entry_frame(const struct member *member)
 {
     const struct stack *stack = member->thread->stack;
     if (stack->depth == 0 || !stack_is_whole(stack))
-        return NULL;
+        return nullptr;
     return member->traits->entry
                ?: stack->frames[stack->depth - 1 - MIN(stack->depth - 1, START_UP_FRAMES)];
 }
@@ -77,7 +77,7 @@ static const char *entry_name(struct grouper *grouper, const struct frame *frame
 {
     const char *name = frame_short_name(frame);
     const char *close = strchr(name, '>');
-    const char *open = close ? memrchr(name, '<', (size_t)(close - name)) : NULL;
+    const char *open = close ? memrchr(name, '<', (size_t)(close - name)) : nullptr;
     if (!open || !strstr(open, "{lambda") ||
         !catalog_is_library_frame(grouper->diagnosis->catalog, frame))
         return name;
@@ -93,12 +93,12 @@ static struct family *unnamed_family(struct grouper *grouper, const struct membe
 {
     const struct thread *thread = member->thread;
     struct family like = {.grouped_by = GROUPED_BY_ENTRY, .numbered = thread->is_virtual};
-    const struct frame *frame = NULL;
+    const struct frame *frame = entry_frame(member);
     if (thread->is_virtual && thread->task)
         like.name = type_short_name(thread->task);
     else if (!thread->is_virtual && member->traits->loop_kind && !member->traits->own_future_wait)
         like.name = member->traits->loop_kind;
-    else if ((frame = entry_frame(member)))
+    else if (frame)
         like.name = entry_name(grouper, frame);
     else
         like.name = thread->is_virtual ? "virtual threads" : thread->name;
@@ -145,7 +145,7 @@ static struct family *family_of(struct grouper *grouper, const struct member *me
     return grouper->last_family;
 }
 
-/* The whole words that all the workers' names start with; NULL if there are none. */
+/* The whole words that all the workers' names start with; nullptr if there are none. */
 static const char *shared_start(struct arena *arena, const struct pool *pool)
 {
     const char *first = ((const struct member *)pool->members->pdata[0])->thread->name;
@@ -156,7 +156,7 @@ static const char *shared_start(struct arena *arena, const struct pool *pool)
     while (length > 0 && (g_ascii_isalnum(first[length]) || (guchar)first[length] > 127 ||
                           !g_ascii_isalnum(first[length - 1])))
         length--;
-    return length ? arena_printf(arena, "%.*s", (int)length, first) : NULL;
+    return length ? arena_printf(arena, "%.*s", (int)length, first) : nullptr;
 }
 
 /* Some workers are renamed while busy, so the name is the one that most of them have. */
@@ -173,7 +173,7 @@ static void name_executor_pool(struct arena *arena, struct pool *pool,
     if (tally_top(tally).count == 1 && pool->members->len > 1 && !family->entry)
         pool->name = shared_start(arena, pool) ?: pool->name;
     pool->entry = family->entry;
-    family->executors = family->executor_count++ == 0 ? pool : NULL;
+    family->executors = family->executor_count++ == 0 ? pool : nullptr;
 }
 
 static void gather_strays(struct diagnosis *diagnosis, const struct family *family)
@@ -219,8 +219,8 @@ static void group(struct classifier *classifier, struct diagnosis *diagnosis)
     const struct snapshot *snapshot = diagnosis->snapshot;
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_autoptr(GString) stem = g_string_new(NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) stem = g_string_new(nullptr);
+    g_autoptr(GString) key = g_string_new(nullptr);
     g_autofree struct family **families = g_new0(struct family *, snapshot->threads->len + 1);
     struct grouper grouper = {classifier, diagnosis, by_name, all, stem, .key = key};
     FOR_EACH (const struct thread, thread, snapshot->threads) {
@@ -244,7 +244,7 @@ static void group(struct classifier *classifier, struct diagnosis *diagnosis)
 
 static bool claim(struct analysis *analysis, uint64_t key)
 {
-    struct pool_track *track = key ? memo_find(analysis->pools, key) : NULL;
+    struct pool_track *track = key ? memo_find(analysis->pools, key) : nullptr;
     if (!track || track->claimed_at == analysis->samples)
         return false;
     track->claimed_at = analysis->samples;
@@ -270,11 +270,11 @@ static void identify(struct analysis *analysis, struct diagnosis *diagnosis)
     FOR_EACH (const struct pool, pool, diagnosis->pools)
         keys[pool_at] = key_by_workers(analysis, pool);
     FOR_EACH (struct pool, pool, diagnosis->pools) {
-        uint64_t *by_name = memo_use(analysis->pool_names, g_str_hash(pool->name), NULL);
+        uint64_t *by_name = memo_use(analysis->pool_names, g_str_hash(pool->name), nullptr);
         uint64_t key = keys[pool_at]
                            ?: claim(analysis, *by_name) ? *by_name
                                                         : ++analysis->next_pool_id;
-        struct pool_track *track = memo_use(analysis->pools, key, NULL);
+        struct pool_track *track = memo_use(analysis->pools, key, nullptr);
         *track = (struct pool_track){.points = track->points ?: ARRAY_OF(struct pool_point),
                                      .claimed_at = analysis->samples};
         *by_name = key;

@@ -45,13 +45,13 @@ void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis
     FOR_EACH (const struct pool, pool, diagnosis->pools)
         full += pool->executor && subject_number(pool->subject, FACT_POOL_FULL) > 0 &&
                 subject_number(pool->subject, FACT_POOL_STANDING_RATIO) < 1;
-    set_text(subject, FACT_PROCESS_RUNTIME, snapshot->runtime, NULL);
-    set_count(subject, FACT_PROCESS_SAMPLES, diagnosis->samples + diagnosis->skimmed, NULL);
-    set_count(subject, FACT_PROCESS_THREADS, snapshot->threads->len, NULL);
+    set_text(subject, FACT_PROCESS_RUNTIME, snapshot->runtime, nullptr);
+    set_count(subject, FACT_PROCESS_SAMPLES, diagnosis->samples + diagnosis->skimmed, nullptr);
+    set_count(subject, FACT_PROCESS_THREADS, snapshot->threads->len, nullptr);
     set_flag(subject, FACT_PROCESS_HALTED, snapshot->halted);
     set_text(subject, FACT_PROCESS_HALTED_AS, snapshot->halted, "it runs");
     set_flag(subject, FACT_PROCESS_EXITING, exiting);
-    set_count(subject, FACT_PROCESS_FULL_POOLS, full, NULL);
+    set_count(subject, FACT_PROCESS_FULL_POOLS, full, nullptr);
     set_count(subject, FACT_PROCESS_LISTENERS,
               snapshot->listeners ? (int64_t)snapshot->listeners->len : UNKNOWN,
               "the source shows no sockets");

@@ -76,10 +76,10 @@ void queue_wait_derive(struct subject *subject, const struct pool_point *first,
     double tasks = observe(first, last, observations);
     bool observed = observations->len >= 3 && tasks > 0;
     g_array_sort(observations, shortest_first);
-    set_text(subject, FACT_POOL_QUEUE_WAIT_METHOD, observed ? "observed" : "littles-law", NULL);
+    set_text(subject, FACT_POOL_QUEUE_WAIT_METHOD, observed ? "observed" : "littles-law", nullptr);
     set_number(subject, FACT_POOL_QUEUE_WAIT_MEDIAN_S,
-               observed ? percentile(observations, tasks, 0.5) : queued / rate, NULL);
+               observed ? percentile(observations, tasks, 0.5) : queued / rate, nullptr);
     if (observed)
         set_number(subject, FACT_POOL_QUEUE_WAIT_P99_S, percentile(observations, tasks, 0.99),
-                   NULL);
+                   nullptr);
 }

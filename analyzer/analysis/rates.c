@@ -5,10 +5,10 @@
 #include "analysis/state.h"
 #include "base/clock.h"
 
-#define THREAD_TREND_NS (2 * NS_PER_S)
+static constexpr int64_t THREAD_TREND_NS = 2 * NS_PER_S;
 
 /* A queue that is refilled as fast as it is taken from is seldom seen quite full. */
-#define OVERFLOW_QUEUE_RATIO 0.9
+static constexpr double OVERFLOW_QUEUE_RATIO = 0.9;
 
 enum {
     MAX_POINTS = 512,
@@ -164,15 +164,15 @@ static void set_backlog(struct subject *subject, const struct pool_point *first,
     double fall = change(last->queued, start->queued);
     double done = completions(start, last);
     double seconds = seconds_between(start, last);
-    set_number(subject, FACT_POOL_QUEUE_GROWTH_PER_S, -fall / seconds, NULL);
+    set_number(subject, FACT_POOL_QUEUE_GROWTH_PER_S, -fall / seconds, nullptr);
     set_number(subject, FACT_POOL_DRAIN_RATIO,
-               fall / fmax(isnan(done) ? (double)last->busy : done, 1), NULL);
+               fall / fmax(isnan(done) ? (double)last->busy : done, 1), nullptr);
     if (last->queued == 0)
-        set_number(subject, FACT_POOL_BACKLOG_S, 0, NULL);
+        set_number(subject, FACT_POOL_BACKLOG_S, 0, nullptr);
     else if (done > 0)
-        set_number(subject, FACT_POOL_BACKLOG_S, number_of(last->queued) * seconds / done, NULL);
+        set_number(subject, FACT_POOL_BACKLOG_S, number_of(last->queued) * seconds / done, nullptr);
     else if (last->queued > 0 && last->moves == start->moves && last->moved == TRI_NO)
-        set_number(subject, FACT_POOL_BACKLOG_S, seconds, NULL);
+        set_number(subject, FACT_POOL_BACKLOG_S, seconds, nullptr);
 }
 
 static double mean_level(const struct pool_point *first, const struct pool_point *last,
@@ -185,17 +185,17 @@ static void set_means(struct subject *subject, const struct pool_point *first,
                       const struct pool_point *last)
 {
     set_number(subject, FACT_POOL_MEAN_CONNECTION_WAITERS,
-               mean_level(first, last, LEVEL_CONNECTION_WAITERS), NULL);
+               mean_level(first, last, LEVEL_CONNECTION_WAITERS), nullptr);
     set_number(subject, FACT_POOL_MEAN_LOCK_WAITERS, mean_level(first, last, LEVEL_LOCK_WAITERS),
-               NULL);
+               nullptr);
     set_count(subject, FACT_POOL_CONNECTIONS, last->connections,
               "no worker was seen to queue for a connection");
     if (!subject_value(subject, FACT_POOL_FULL).known)
         return;
-    set_number(subject, FACT_POOL_FULL_RATIO, mean_level(first, last, LEVEL_FULL), NULL);
+    set_number(subject, FACT_POOL_FULL_RATIO, mean_level(first, last, LEVEL_FULL), nullptr);
     if (subject_value(subject, FACT_POOL_QUEUE_RATIO).known)
         set_number(subject, FACT_POOL_OVERFLOW_RATIO, mean_level(first, last, LEVEL_OVERFLOW),
-                   NULL);
+                   nullptr);
 }
 
 static void set_times(struct subject *subject, const struct pool_track *track,
@@ -208,8 +208,8 @@ static void set_times(struct subject *subject, const struct pool_track *track,
         track->run_queue_known ? seconds_of(last->run_queue_ns - first->run_queue_ns) : (double)NAN;
     // Samples can miss short tasks altogether, but not the time that they computed.
     double busy_s = fmax(mean_level(first, last, LEVEL_BUSY) * seconds, cpu_s + runnable_s);
-    const char *reason = isnan(done) ? NULL : "no task was completed";
-    set_number(subject, FACT_POOL_MEAN_BUSY, busy_s / seconds, NULL);
+    const char *reason = isnan(done) ? nullptr : "no task was completed";
+    set_number(subject, FACT_POOL_MEAN_BUSY, busy_s / seconds, nullptr);
     set_number(subject, FACT_POOL_CPU_CORES, cpu_s / seconds, "the source shows no CPU time");
     set_number(subject, FACT_POOL_RUNNABLE_THREADS, runnable_s / seconds,
                "the source shows no scheduler statistics");
@@ -230,13 +230,13 @@ static void set_rates(struct subject *subject, const struct pool_point *first,
     const struct pool_point *lately = last - 1;
     while (lately > first && last->time_ns - lately->time_ns < THREAD_TREND_NS)
         lately--;
-    set_number(subject, FACT_POOL_COMPLETED_PER_S, completions(first, last) / seconds, NULL);
-    set_number(subject, FACT_POOL_ARRIVAL_PER_S, (arrivals < 0 ? 0 : arrivals) / seconds, NULL);
+    set_number(subject, FACT_POOL_COMPLETED_PER_S, completions(first, last) / seconds, nullptr);
+    set_number(subject, FACT_POOL_ARRIVAL_PER_S, (arrivals < 0 ? 0 : arrivals) / seconds, nullptr);
     set_number(subject, FACT_POOL_REJECTED_PER_S, change(first->rejected, last->rejected) / seconds,
-               NULL);
+               nullptr);
     set_number(subject, FACT_POOL_THREAD_GROWTH_PER_S,
-               change(lately->threads, last->threads) / seconds_between(lately, last), NULL);
-    set_count(subject, FACT_POOL_WORKER_DEATHS, last->deaths - first->deaths, NULL);
+               change(lately->threads, last->threads) / seconds_between(lately, last), nullptr);
+    set_count(subject, FACT_POOL_WORKER_DEATHS, last->deaths - first->deaths, nullptr);
 }
 
 void rates_derive(struct analysis *analysis, struct pool *pool, const struct snapshot *snapshot)

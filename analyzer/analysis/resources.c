@@ -8,18 +8,18 @@ static void set_holders(struct diagnosis *diagnosis, struct subject *subject,
     bool queued = false;
     FOR_EACH_VALUE (const struct wait_edge, edge, wait->edges) {
         waiting += edge->thread && edge->thread->wait == wait;
-        queued |= edge->executor != NULL;
+        queued |= edge->executor != nullptr;
         if (edge->thread)
             subject_blame(diagnosis, subject, member_of(diagnosis, edge->thread)->pool);
         else if (edge->executor)
             subject_blame(diagnosis, subject, diagnosis->pool_of[edge->executor->index]);
     }
-    set_count(subject, FACT_RESOURCE_SIZE, wait->size, NULL);
-    set_count(subject, FACT_RESOURCE_FREE, wait->free, NULL);
-    set_count(subject, FACT_RESOURCE_LEASED, wait->leased, NULL);
+    set_count(subject, FACT_RESOURCE_SIZE, wait->size, nullptr);
+    set_count(subject, FACT_RESOURCE_FREE, wait->free, nullptr);
+    set_count(subject, FACT_RESOURCE_LEASED, wait->leased, nullptr);
     set_number(subject, FACT_RESOURCE_UNHELD,
-               number_of(wait->leased) - number_of(wait->leased_and_held), NULL);
-    set_count(subject, FACT_RESOURCE_WAITING_HOLDERS, waiting, NULL);
+               number_of(wait->leased) - number_of(wait->leased_and_held), nullptr);
+    set_count(subject, FACT_RESOURCE_WAITING_HOLDERS, waiting, nullptr);
     set_flag(subject, FACT_RESOURCE_QUEUED_HOLDERS, queued);
 }
 
@@ -29,7 +29,7 @@ static const struct wait *scarce_wait(const struct member *member)
     return wait && (wait->kind == WAIT_RESOURCE ||
                     (wait->kind == WAIT_SEMAPHORE && !member->traits->lease))
                ? wait
-               : NULL;
+               : nullptr;
 }
 
 static void add_resource(struct diagnosis *diagnosis, GPtrArray *waiters)
@@ -40,14 +40,14 @@ static void add_resource(struct diagnosis *diagnosis, GPtrArray *waiters)
         wait ? wait->name ?: type_short_name(wait->type) : frame_short_name(first->traits->lease);
     struct subject *subject = subject_new(diagnosis, SCOPE_RESOURCE, g_str_hash(name), name);
     unsigned motionless = 0;
-    g_ptr_array_extend(subject->members, waiters, NULL, NULL);
+    g_ptr_array_extend(subject->members, waiters, nullptr, nullptr);
     FOR_EACH (const struct member, member, waiters)
         motionless += member->motionless == TRI_YES;
     set_text(subject, FACT_RESOURCE_KIND,
-             wait && wait->kind == WAIT_SEMAPHORE ? "semaphore" : "pool", NULL);
-    set_text(subject, FACT_RESOURCE_NAME, name, NULL);
-    set_count(subject, FACT_RESOURCE_WAITERS, waiters->len, NULL);
-    set_count(subject, FACT_RESOURCE_MOTIONLESS_WAITERS, motionless, NULL);
+             wait && wait->kind == WAIT_SEMAPHORE ? "semaphore" : "pool", nullptr);
+    set_text(subject, FACT_RESOURCE_NAME, name, nullptr);
+    set_count(subject, FACT_RESOURCE_WAITERS, waiters->len, nullptr);
+    set_count(subject, FACT_RESOURCE_MOTIONLESS_WAITERS, motionless, nullptr);
     if (wait)
         set_holders(diagnosis, subject, wait);
     set_reason(subject, FACT_RESOURCE_KIND, FACT_RESOURCE_UNREAD_MOVED,
@@ -61,10 +61,10 @@ static void add_listener(struct analysis *analysis, struct diagnosis *diagnosis,
     uint64_t key = from_key(listener->address);
     struct listener_track *track = memo_use(analysis->listeners, key, &fresh);
     struct subject *subject = subject_new(diagnosis, SCOPE_RESOURCE, key, listener->address);
-    set_text(subject, FACT_RESOURCE_KIND, "listener", NULL);
-    set_text(subject, FACT_RESOURCE_NAME, listener->address, NULL);
-    set_count(subject, FACT_RESOURCE_BACKLOG, listener->backlog, NULL);
-    set_count(subject, FACT_RESOURCE_UNREAD, listener->unread, NULL);
+    set_text(subject, FACT_RESOURCE_KIND, "listener", nullptr);
+    set_text(subject, FACT_RESOURCE_NAME, listener->address, nullptr);
+    set_count(subject, FACT_RESOURCE_BACKLOG, listener->backlog, nullptr);
+    set_count(subject, FACT_RESOURCE_UNREAD, listener->unread, nullptr);
     if (!fresh) {
         set_flag(subject, FACT_RESOURCE_BACKLOG_FELL, listener->backlog < track->backlog);
         set_flag(subject, FACT_RESOURCE_UNREAD_MOVED,
@@ -102,7 +102,7 @@ void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis)
     }
     // A listener of which nothing is known, so that its rules are listed as not checked.
     struct subject *unseen = subject_new(diagnosis, SCOPE_RESOURCE, 0, "listeners");
-    set_text(unseen, FACT_RESOURCE_KIND, "listener", NULL);
+    set_text(unseen, FACT_RESOURCE_KIND, "listener", nullptr);
     set_reason(unseen, FACT_RESOURCE_KIND, FACT_RESOURCE_UNREAD_MOVED,
                "the source shows no sockets");
 }

@@ -7,12 +7,12 @@
 #include "analysis/workload.h"
 
 /* Just under the threads that would keep every connection in use, so that few queue for one. */
-#define CONNECTION_MARGIN 0.05
-#define RANGE_SPREAD 1.25
+static constexpr double CONNECTION_MARGIN = 0.05;
+static constexpr double RANGE_SPREAD = 1.25;
 /* Where the demand cannot be seen, the pool grows by steps and is measured again. */
-#define HIDDEN_DEMAND_STEP 2
+static constexpr int HIDDEN_DEMAND_STEP = 2;
 /* For arithmetic that should come out whole, such as 400 x 0.1. */
-#define ROUNDING 1e-6
+static constexpr double ROUNDING = 1e-6;
 
 static double round_up(double number)
 {
@@ -135,7 +135,7 @@ static void choose_queue(struct sizing *sizing, const struct workload *load)
     sizing->queue = queue < 1 ? 1 : queue;
     // A task that the caller runs still waits, so only a refusal keeps to a budget.
     bool refuse = sizing->figures.origin[FIGURE_BUDGET_S] == ORIGIN_GIVEN || !load->has_own_callers;
-    const struct executor *executor = sizing->pool ? sizing->pool->executor : NULL;
+    const struct executor *executor = sizing->pool ? sizing->pool->executor : nullptr;
     refuse |= executor && executor->policy == POLICY_DISCARD;
     sizing->policy = refuse ? POLICY_ABORT : POLICY_CALLER_RUNS;
     double busy_s = figure(sizing, FIGURE_COMPUTE_S) + figure(sizing, FIGURE_WAIT_S);
@@ -172,7 +172,7 @@ static void write_code(struct arena *arena, const struct catalog *catalog, struc
 {
     const char *kind =
         sizing->pool ? subject_text(sizing->pool->subject, FACT_POOL_KIND) : "threads";
-    const struct setting_entry *found = NULL;
+    const struct setting_entry *found = nullptr;
     FOR_EACH (const struct setting_entry, entry, catalog->settings)
         if ((!entry->runtime || patterns_match(entry->runtime, runtime)) &&
             (!entry->kind || patterns_match(entry->kind, kind)) &&
@@ -200,7 +200,7 @@ struct sizing *sizing_advise(struct arena *arena, const struct catalog *catalog,
 {
     struct sizing *sizing = arena_alloc(arena, sizeof *sizing);
     sizing->pool = pool;
-    sizing->refusal = pool ? workload_refusal(arena, diagnosis, pool, given) : NULL;
+    sizing->refusal = pool ? workload_refusal(arena, diagnosis, pool, given) : nullptr;
     if (sizing->refusal)
         return sizing;
     sizing->figures = *given;

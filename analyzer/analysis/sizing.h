@@ -4,7 +4,7 @@
 #include "model/sizing.h"
 
 /**
- * Advice for @pool of @diagnosis, whose facts cover the time to be judged; or, if both are NULL,
+ * Advice for @pool of @diagnosis, whose facts cover the time to be judged; or, if both are nullptr,
  * for @given alone, which must then have cores and compute. @arena owns the result.
  */
 struct sizing *sizing_advise(struct arena *arena, const struct catalog *catalog,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define NOTABLE_SHARE 0.1
+static constexpr double NOTABLE_SHARE = 0.1;
 
 struct notes {
     struct arena *arena;

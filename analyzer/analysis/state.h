@@ -13,7 +13,7 @@ struct analysis {
     int64_t source_ns; /* the last sample's time, on its own clock */
     int64_t now_ns;
     int64_t interval_ns; /* since the last sample; 0 if there was none, or it had no time */
-    const char *no_time; /* why nothing can be said of change; or NULL */
+    const char *no_time; /* why nothing can be said of change; or nullptr */
     unsigned next_pool_id;
     uint64_t newest_virtual_id;
     struct memo *threads;    /* struct thread_track, by thread id */

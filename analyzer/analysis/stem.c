@@ -27,7 +27,7 @@ bool stem_of(GString *stem, const char *name, const struct thread_entry *entry)
     g_string_assign(stem, entry && entry->name ? entry->name : name);
     if (entry && entry->name)
         return true;
-    const char *cut = entry && entry->cut ? strstr(name, entry->cut) : NULL;
+    const char *cut = entry && entry->cut ? strstr(name, entry->cut) : nullptr;
     if (cut)
         g_string_truncate(stem, (size_t)(cut - name));
     size_t number = trailing_number(stem->str, stem->len);

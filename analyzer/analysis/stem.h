@@ -5,7 +5,7 @@
 
 /**
  * Sets @stem to @name without its thread number, and returns whether that number was at the end.
- * @entry is the catalogue's for the name, or NULL.
+ * @entry is the catalogue's for the name, or nullptr.
  */
 bool stem_of(GString *stem, const char *name, const struct thread_entry *entry);
 

@@ -51,12 +51,12 @@ void set_tristate(struct subject *subject, enum fact fact, enum tristate flag, c
 
 void set_flag(struct subject *subject, enum fact fact, bool flag)
 {
-    set_number(subject, fact, flag, NULL);
+    set_number(subject, fact, flag, nullptr);
 }
 
 void set_text(struct subject *subject, enum fact fact, const char *text, const char *reason)
 {
-    *slot(subject, fact) = (struct value){.known = text != NULL, .text = text ?: reason};
+    *slot(subject, fact) = (struct value){.known = text != nullptr, .text = text ?: reason};
 }
 
 void set_reason(struct subject *subject, enum fact first, enum fact last, const char *reason)

@@ -13,7 +13,7 @@ void set_number(struct subject *subject, enum fact fact, double number, const ch
 void set_count(struct subject *subject, enum fact fact, int64_t count, const char *reason);
 void set_tristate(struct subject *subject, enum fact fact, enum tristate flag, const char *reason);
 void set_flag(struct subject *subject, enum fact fact, bool flag);
-/** NULL is unknown. @text must outlive the diagnosis. */
+/** nullptr is unknown. @text must outlive the diagnosis. */
 void set_text(struct subject *subject, enum fact fact, const char *text, const char *reason);
 
 /** Gives @reason for each fact from @first to @last that is still unknown. */

@@ -8,35 +8,35 @@ static void add_thread(struct analysis *analysis, struct diagnosis *diagnosis,
     const struct frame *frame = member_frame(member);
     const char *no_time = analysis->no_time ?: "the source shows no CPU time";
     struct pool *rejecting =
-        thread->rejected_by ? diagnosis->pool_of[thread->rejected_by->index] : NULL;
+        thread->rejected_by ? diagnosis->pool_of[thread->rejected_by->index] : nullptr;
     struct subject *subject =
         subject_new(diagnosis, SCOPE_THREAD, thread->id, thread_label(thread));
     subject->pool = member->pool;
     g_ptr_array_add(subject->members, member);
     subject_blame(diagnosis, subject, rejecting);
-    set_text(subject, FACT_THREAD_NAME, subject->name, NULL);
-    set_text(subject, FACT_THREAD_STATE, thread->state ? thread_state_name(thread->state) : NULL,
+    set_text(subject, FACT_THREAD_NAME, subject->name, nullptr);
+    set_text(subject, FACT_THREAD_STATE, thread->state ? thread_state_name(thread->state) : nullptr,
              "the source shows no states");
-    set_text(subject, FACT_THREAD_ACTIVITY, activity_names[member->activity], NULL);
+    set_text(subject, FACT_THREAD_ACTIVITY, activity_names[member->activity], nullptr);
     set_flag(subject, FACT_THREAD_BUSY, member_is_busy(member));
     set_flag(subject, FACT_THREAD_BLOCKED,
              member_is_busy(member) && member->activity != ACTIVITY_RUNNING);
     set_flag(subject, FACT_THREAD_STANDING, member->standing);
-    set_text(subject, FACT_THREAD_ROLE, member_role(member), NULL);
-    set_text(subject, FACT_THREAD_HOME, member->pool ? member->pool->name : subject->name, NULL);
-    set_text(subject, FACT_THREAD_FUNCTION, frame ? frame_short_name(frame) : NULL,
+    set_text(subject, FACT_THREAD_ROLE, member_role(member), nullptr);
+    set_text(subject, FACT_THREAD_HOME, member->pool ? member->pool->name : subject->name, nullptr);
+    set_text(subject, FACT_THREAD_FUNCTION, frame ? frame_short_name(frame) : nullptr,
              "a stack is unread");
     set_flag(subject, FACT_THREAD_CALLER_RUNS,
              member_has_tag(member, TAG_CALLER_RUNS) ||
                  (rejecting && thread->rejected_by->policy == POLICY_CALLER_RUNS));
-    set_text(subject, FACT_THREAD_REJECTED_BY, rejecting ? rejecting->name : NULL,
+    set_text(subject, FACT_THREAD_REJECTED_BY, rejecting ? rejecting->name : nullptr,
              "the rejecting pool is unseen");
     set_tristate(subject, FACT_THREAD_MOTIONLESS, member->motionless, no_time);
     set_tristate(subject, FACT_THREAD_SPINNING, member->spinning,
                  analysis->no_time ?: "some executors do not count their tasks");
     set_number(subject, FACT_THREAD_CPU_CORES, member->cpu_cores, no_time);
     if (member->motionless != TRI_UNKNOWN)
-        set_number(subject, FACT_THREAD_MOTIONLESS_S, member->motionless_s, NULL);
+        set_number(subject, FACT_THREAD_MOTIONLESS_S, member->motionless_s, nullptr);
     set_reason(subject, FACT_THREAD_MOTIONLESS_S, FACT_THREAD_MOTIONLESS_S, no_time);
 }
 

@@ -33,21 +33,21 @@ static unsigned server_node(const struct diagnosis *diagnosis)
 
 struct member *node_member(const struct diagnosis *diagnosis, unsigned node)
 {
-    return node < diagnosis->snapshot->threads->len ? &diagnosis->members[node] : NULL;
+    return node < diagnosis->snapshot->threads->len ? &diagnosis->members[node] : nullptr;
 }
 
 const struct wait *node_wait(const struct diagnosis *diagnosis, unsigned node)
 {
     const GPtrArray *waits = diagnosis->snapshot->waits;
     unsigned index = node - diagnosis->snapshot->threads->len;
-    return index < waits->len ? waits->pdata[index] : NULL;
+    return index < waits->len ? waits->pdata[index] : nullptr;
 }
 
 const struct executor *node_executor(const struct diagnosis *diagnosis, unsigned node)
 {
     const GPtrArray *executors = diagnosis->snapshot->executors;
     unsigned index = node - first_executor_node(diagnosis);
-    return index < executors->len ? executors->pdata[index] : NULL;
+    return index < executors->len ? executors->pdata[index] : nullptr;
 }
 
 int64_t executor_limit(const struct executor *executor)
@@ -160,7 +160,7 @@ static void add_executors(struct builder *builder)
         const struct member *member = member_of(diagnosis, thread);
         const struct executor *executor = thread->executor
                                               ?: member->pool ? member->pool->executor
-                                                              : NULL;
+                                                              : nullptr;
         if (!executor || member->activity == ACTIVITY_SUPPORT)
             continue;
         workers[executor->index]++;
@@ -181,7 +181,8 @@ static void add_executors(struct builder *builder)
 struct graph *waits_graph(const struct diagnosis *diagnosis, struct reading reading)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
-    struct builder builder = {diagnosis, reading, graph_new(server_node(diagnosis) + 1), NULL, 0};
+    struct builder builder = {diagnosis, reading, graph_new(server_node(diagnosis) + 1), nullptr,
+                              0};
     FOR_EACH (const struct executor, executor, snapshot->executors)
         if (executor->carries_virtual)
             builder.scheduler = executor;

@@ -12,7 +12,7 @@ struct reading {
 /** Not yet solved. */
 struct graph *waits_graph(const struct diagnosis *diagnosis, struct reading reading);
 
-/* Each is NULL for a node of another kind. */
+/* Each is nullptr for a node of another kind. */
 struct member *node_member(const struct diagnosis *diagnosis, unsigned node);
 const struct wait *node_wait(const struct diagnosis *diagnosis, unsigned node);
 const struct executor *node_executor(const struct diagnosis *diagnosis, unsigned node);

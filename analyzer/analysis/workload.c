@@ -6,23 +6,23 @@
 #include "analysis/subject.h"
 #include "base/clock.h"
 
-#define DEFAULT_UTILISATION 0.8
-#define DEFAULT_BUDGET_S 1.0
+static constexpr double DEFAULT_UTILISATION = 0.8;
+static constexpr double DEFAULT_BUDGET_S = 1.0;
 /* With fewer, one task more or less moves every figure by over 10%. */
-#define LEAST_COMPLETIONS 10
-#define LEAST_BUSY_THREADS 0.05
+static constexpr int LEAST_COMPLETIONS = 10;
+static constexpr double LEAST_BUSY_THREADS = 0.05;
 /* No thread can be measured to compute for less, and the CPU formula divides by it. */
-#define LEAST_COMPUTE_SHARE 1e-4
+static constexpr double LEAST_COMPUTE_SHARE = 1e-4;
 /* What is left of a task that only computes is the error of sampling. */
-#define NOISE_WAIT_RATIO 0.1
-#define BATCH_ARRIVAL_RATIO 0.05
-#define STARVED_RUNNABLE_RATIO 0.5
-#define MOSTLY 0.5
-#define OFTEN 0.1
+static constexpr double NOISE_WAIT_RATIO = 0.1;
+static constexpr double BATCH_ARRIVAL_RATIO = 0.05;
+static constexpr double STARVED_RUNNABLE_RATIO = 0.5;
+static constexpr double MOSTLY = 0.5;
+static constexpr double OFTEN = 0.1;
 /* A JVM's default on x86-64. Native stacks reserve more, but seldom touch as much. */
-#define STACK_BYTES (1 << 20)
+static constexpr int STACK_BYTES = 1 << 20;
 /* The process needs some of what is free for other things. */
-#define SPENDABLE_SHARE 0.5
+static constexpr double SPENDABLE_SHARE = 0.5;
 
 static bool is_given(const struct figures *figures, enum figure figure)
 {
@@ -33,12 +33,12 @@ static const char *blockage(struct arena *arena, const struct diagnosis *diagnos
                             const struct pool *pool)
 {
     FOR_EACH (const struct finding, finding, diagnosis->findings)
-        if (finding->rule->hangs && g_ptr_array_find(finding->pools, pool, NULL))
+        if (finding->rule->hangs && g_ptr_array_find(finding->pools, pool, nullptr))
             return arena_printf(arena,
                                 "%s (%s). More threads would only put that off; `poolscope check` "
                                 "shows what to fix first",
                                 finding->headline, finding->rule->id);
-    return NULL;
+    return nullptr;
 }
 
 static const char *lack_of_tasks(struct arena *arena, const struct diagnosis *diagnosis,
@@ -63,13 +63,13 @@ static const char *lack_of_tasks(struct arena *arena, const struct diagnosis *di
                             "--window, or give --compute, --wait and --rate",
                             done, seconds, LEAST_COMPLETIONS);
     if (subject_number(pool, FACT_POOL_VIRTUAL) > 0)
-        return NULL;
+        return nullptr;
     if (isnan(done) && subject_number(pool, FACT_POOL_STANDING_RATIO) > MOSTLY)
         return "its threads each keep to one job, and take no tasks";
     if (isnan(done) && subject_number(pool, FACT_POOL_PROGRESSING) == 0)
         return "its workers made no progress; `poolscope check` shows what they wait for";
     struct value cpu = subject_value(pool, FACT_POOL_CPU_CORES);
-    return cpu.known ? NULL : arena_printf(arena, "%s; give --compute and --wait", cpu.text);
+    return cpu.known ? nullptr : arena_printf(arena, "%s; give --compute and --wait", cpu.text);
 }
 
 const char *workload_refusal(struct arena *arena, const struct diagnosis *diagnosis,
@@ -85,7 +85,7 @@ const char *workload_refusal(struct arena *arena, const struct diagnosis *diagno
         return "event loops must not wait: keep one a core, and move blocking work to a pool";
     if (is_given(given, FIGURE_COMPUTE_S) && is_given(given, FIGURE_WAIT_S) &&
         is_given(given, FIGURE_RATE))
-        return NULL;
+        return nullptr;
     return lack_of_tasks(arena, diagnosis, pool->subject);
 }
 

@@ -17,9 +17,9 @@ struct workload {
     bool has_own_callers; /* whoever submits may be made to run the task */
 };
 
-/** Why @pool cannot be sized, or NULL. */
+/** Why @pool cannot be sized, or nullptr. */
 const char *workload_refusal(struct arena *arena, const struct diagnosis *diagnosis,
                              const struct pool *pool, const struct figures *given);
 
-/** Completes the figures and task times of @sizing. @diagnosis is NULL where it has no pool. */
+/** Completes the figures and task times of @sizing. @diagnosis is nullptr where it has no pool. */
 struct workload workload_of(struct sizing *sizing, const struct diagnosis *diagnosis);

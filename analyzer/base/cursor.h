@@ -1,7 +1,6 @@
 /* Bounded little-endian reads from a buffer of hostile bytes. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
 
-/** Visits the elements of a GPtrArray, which must not be NULL themselves. It may grow meanwhile. */
+/** Visits the elements of a GPtrArray, which must not be nullptr themselves. It may grow meanwhile.
+ */
 #define FOR_EACH(type, item, array)                                                                \
     for (guint item##_at = 0, item##_go = 1; item##_go; item##_go = 0)                             \
         for (type * item; item##_at < (array)->len && (item = (array)->pdata[item##_at]);          \
@@ -35,7 +35,7 @@ static inline uint64_t from_key(gconstpointer key)
 
 static inline void add_once(GPtrArray *array, gconstpointer item)
 {
-    if (!g_ptr_array_find(array, item, NULL))
+    if (!g_ptr_array_find(array, item, nullptr))
         g_ptr_array_add(array, (gpointer)item);
 }
 
@@ -57,10 +57,10 @@ static inline guint address_hash(gconstpointer key)
     return (guint)hash_mix(0, from_key(key));
 }
 
-/** A table keyed by as_key() numbers or by pointers. @free_value may be NULL. */
+/** A table keyed by as_key() numbers or by pointers. @free_value may be nullptr. */
 static inline GHashTable *address_table_new(GDestroyNotify free_value)
 {
-    return g_hash_table_new_full(address_hash, NULL, NULL, free_value);
+    return g_hash_table_new_full(address_hash, nullptr, nullptr, free_value);
 }
 
 /** The list of @key in a table that frees its values with g_ptr_array_unref(); made if new. */

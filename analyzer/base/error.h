@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define POOLSCOPE_ERROR (poolscope_error_quark())
 

@@ -13,8 +13,8 @@ static const char *past_character(const char *text)
 bool glob_matches(const char *glob, const char *name)
 {
     // Only the last star need ever take more of the name.
-    const char *after_star = NULL;
-    const char *star_end = NULL;
+    const char *after_star = nullptr;
+    const char *star_end = nullptr;
     for (;;) {
         if (*glob == '*') {
             after_star = ++glob;

@@ -1,7 +1,5 @@
 /* Names matched against patterns with * and ?. */
 #pragma once
 
-#include <stdbool.h>
-
 /** As g_pattern_match_simple(), which compiles its pattern anew at a hundred times the cost. */
 bool glob_matches(const char *glob, const char *name);

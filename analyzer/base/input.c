@@ -58,7 +58,7 @@ static void open_archive(struct input *input)
     archive_read_support_format_raw(input->archive);
     archive_read_support_format_empty(input->archive);
 
-    struct archive_entry *entry = NULL;
+    struct archive_entry *entry = nullptr;
     int status = archive_read_open_fd(input->archive, input->fd, BLOCK_BYTES);
     if (status == ARCHIVE_OK)
         status = archive_read_next_header(input->archive, &entry);
@@ -73,11 +73,11 @@ struct input *input_open(const char *path, GError **error)
     g_autoptr(Input) input = g_new0(struct input, 1);
     input->name =
         strcmp(path, "-") == 0 ? g_strdup("standard input") : text_sanitise(path, strlen(path));
-    input->buffer = g_string_new(NULL);
+    input->buffer = g_string_new(nullptr);
     if (!open_file(input, path, error))
-        return NULL;
+        return nullptr;
     open_archive(input);
-    return input_check(input, error) ? g_steal_pointer(&input) : NULL;
+    return input_check(input, error) ? g_steal_pointer(&input) : nullptr;
 }
 
 void input_free(struct input *input)
@@ -100,7 +100,7 @@ const char *input_name(const struct input *input)
 
 static void append_block(struct input *input)
 {
-    const void *block = NULL;
+    const void *block = nullptr;
     size_t length = 0;
     la_int64_t offset = 0;
     int status = archive_read_data_block(input->archive, &block, &length, &offset);

@@ -1,7 +1,6 @@
 /* Lets Ctrl-C, SIGTERM and SIGHUP end a long command between two samples. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /** The same signal a second time kills as usual, in case the command is stuck in a write. */

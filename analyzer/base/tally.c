@@ -5,7 +5,7 @@
 struct tally *tally_new(void)
 {
     struct tally *tally = g_new(struct tally, 1);
-    tally->positions = address_table_new(NULL);
+    tally->positions = address_table_new(nullptr);
     tally->entries = ARRAY_OF(struct tally_entry);
     return tally;
 }
@@ -46,6 +46,6 @@ GArray *tally_ranked(struct tally *tally)
 struct tally_entry tally_top(struct tally *tally)
 {
     if (tally->entries->len == 0)
-        return (struct tally_entry){0};
+        return (struct tally_entry){};
     return g_array_index(tally_ranked(tally), struct tally_entry, 0);
 }

@@ -23,5 +23,5 @@ void tally_add(struct tally *tally, const void *item, unsigned count);
 /** The entries, most frequent first and otherwise as first added. Ends the counting. */
 GArray *tally_ranked(struct tally *tally);
 
-/** The first of tally_ranked(), or a NULL item with count 0. */
+/** The first of tally_ranked(), or a nullptr item with count 0. */
 struct tally_entry tally_top(struct tally *tally);

@@ -64,7 +64,7 @@ static void drop_jdbc_credentials(char *text)
 {
     for (char *url = text; (url = strstr(url, "jdbc:")); url += strcspn(url, " ")) {
         char *slash = url + strcspn(url, "/@ ");
-        const char *at = *slash == '/' ? memrchr(slash, '@', strcspn(slash, " ")) : NULL;
+        const char *at = *slash == '/' ? memrchr(slash, '@', strcspn(slash, " ")) : nullptr;
         if (at && slash[1] != '/')
             erase((char *)memrchr(url, ':', (size_t)(slash - url)) + 1, at);
     }
@@ -168,11 +168,11 @@ void text_append_seconds(GString *out, double seconds)
 
 bool text_parse_duration(const char *text, int64_t *ns)
 {
-    static const char *const units[] = {"ms", "s", "m", "h", NULL};
+    static const char *const units[] = {"ms", "s", "m", "h", nullptr};
     static const int64_t scales[] = {NS_PER_MS, NS_PER_S, 60 * NS_PER_S, 3600 * NS_PER_S};
     if (!g_ascii_isdigit(text[0]))
         return false;
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     int unit = number == 0 && !*end ? 0 : text_index(end, units);
     if (unit < 0 || number * (double)scales[unit] > 1e18)
@@ -201,7 +201,7 @@ static size_t edit_distance(const char *from, const char *to)
 
 const char *text_nearest(const char *word, const char *const *names)
 {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = SIZE_MAX;
     for (; *names; names++) {
         size_t distance = edit_distance(word, *names);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /** Valid UTF-8 without control or direction characters, which become '?'. The caller frees it. */
@@ -28,11 +27,12 @@ void text_append_number(GString *out, double number);
 /** Parses "250ms", "5s", "2m", "1h" or "0". */
 bool text_parse_duration(const char *text, int64_t *ns);
 
-/** The entry of the NULL-terminated @names that @word is closest to; NULL if there are none. */
+/** The entry of the nullptr-terminated @names that @word is closest to; nullptr if there are none.
+ */
 const char *text_nearest(const char *word, const char *const *names);
 
-/** The position of @word in the NULL-terminated @names, or -1. */
+/** The position of @word in the nullptr-terminated @names, or -1. */
 int text_index(const char *word, const char *const *names);
 
-/** Whether any of the NULL-terminated @globs, with * and ?, matches the whole of @text. */
+/** Whether any of the nullptr-terminated @globs, with * and ?, matches the whole of @text. */
 bool text_matches_any(char *const *globs, const char *text);

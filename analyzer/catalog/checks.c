@@ -54,10 +54,10 @@ static bool read_clause(struct document *document, const struct node *name, cons
         {.name = "min", .read = read_bound},
         {.name = "max", .read = read_bound},
         {.name = "is", .read = read_is},
-        {0},
+        {},
     };
     *clause = (struct clause){.min = -INFINITY, .max = INFINITY};
-    if (!read_text(document, name, NULL, &clause->name) ||
+    if (!read_text(document, name, nullptr, &clause->name) ||
         !reference_parse(document, name, clause->name, scope, &clause->reference))
         return false;
     const struct key bare = {.name = clause->name};
@@ -70,8 +70,8 @@ static bool read_clause(struct document *document, const struct node *name, cons
            document_fail(document, test, "%s has its min above its max", clause->name);
 }
 
-static bool read_when(struct document *document, const struct node *node,
-                      const struct key *key G_GNUC_UNUSED, void *slot)
+static bool read_when(struct document *document, const struct node *node, const struct key *,
+                      void *slot)
 {
     struct draft *draft = slot;
     g_autoptr(GPtrArray) pairs = document_pairs(document, node);
@@ -86,14 +86,14 @@ static bool read_when(struct document *document, const struct node *node,
             return false;
         g_array_append_val(when, clause);
     }
-    return pairs != NULL;
+    return pairs != nullptr;
 }
 
 static GArray *template_of(struct document *document, const struct node *node,
                            const struct draft *draft)
 {
     const char *text = document_text(document, node);
-    return text ? template_parse(document, node, text, draft->rule.scope) : NULL;
+    return text ? template_parse(document, node, text, draft->rule.scope) : nullptr;
 }
 
 static bool read_template(struct document *document, const struct node *node, const struct key *key,
@@ -101,11 +101,11 @@ static bool read_template(struct document *document, const struct node *node, co
 {
     const struct draft *draft = (void *)((char *)slot - key->offset);
     *(GArray **)slot = template_of(document, node, draft);
-    return *(GArray **)slot != NULL;
+    return *(GArray **)slot != nullptr;
 }
 
-static bool read_evidence(struct document *document, const struct node *node,
-                          const struct key *key G_GNUC_UNUSED, void *slot)
+static bool read_evidence(struct document *document, const struct node *node, const struct key *,
+                          void *slot)
 {
     struct draft *draft = slot;
     g_autoptr(GPtrArray) items = document_items(document, node);
@@ -118,12 +118,12 @@ static bool read_evidence(struct document *document, const struct node *node,
         g_ptr_array_add(draft->body.evidence, line);
     }
     if (inherited)
-        g_ptr_array_extend(draft->body.evidence, inherited, NULL, NULL);
-    return items != NULL;
+        g_ptr_array_extend(draft->body.evidence, inherited, nullptr, nullptr);
+    return items != nullptr;
 }
 
-static bool read_scope(struct document *document, const struct node *node,
-                       const struct key *key G_GNUC_UNUSED, void *slot)
+static bool read_scope(struct document *document, const struct node *node, const struct key *,
+                       void *slot)
 {
     const char *text = document_text(document, node);
     int scope = text ? text_index(text, scope_names) : -1;
@@ -132,8 +132,8 @@ static bool read_scope(struct document *document, const struct node *node,
            (text && document_fail_unknown(document, node, "scope", text, scope_names));
 }
 
-static bool read_merge(struct document *document, const struct node *node,
-                       const struct key *key G_GNUC_UNUSED, void *slot)
+static bool read_merge(struct document *document, const struct node *node, const struct key *,
+                       void *slot)
 {
     struct rule *rule = slot;
     const char *name = document_text(document, node);
@@ -142,35 +142,34 @@ static bool read_merge(struct document *document, const struct node *node,
 }
 
 #define KEY(name, member, reader, detail)                                                          \
-    {                                                                                              \
-        name, reader, offsetof(struct draft, member), detail, false                                \
-    }
+    {name, reader, offsetof(struct draft, member), detail, false}
 #define CASE_KEYS                                                                                  \
     {.name = "when", .read = read_when}, {.name = "evidence", .read = read_evidence},              \
         KEY("severity", body.severity, read_choice, severity_names),                               \
         KEY("confidence", body.confidence, read_choice, confidence_names),                         \
-        KEY("for", body.for_ns, read_duration, NULL),                                              \
-        KEY("confirm", body.confirm_ns, read_duration, NULL),                                      \
-        KEY("headline", body.headline, read_template, NULL),                                       \
-        KEY("message", body.message, read_template, NULL),                                         \
-        KEY("now", body.now, read_template, NULL), KEY("advice", body.advice, read_template, NULL)
+        KEY("for", body.for_ns, read_duration, nullptr),                                           \
+        KEY("confirm", body.confirm_ns, read_duration, nullptr),                                   \
+        KEY("headline", body.headline, read_template, nullptr),                                    \
+        KEY("message", body.message, read_template, nullptr),                                      \
+        KEY("now", body.now, read_template, nullptr),                                              \
+        KEY("advice", body.advice, read_template, nullptr)
 
-static const struct key case_keys[] = {CASE_KEYS, {0}};
+static const struct key case_keys[] = {CASE_KEYS, {}};
 
 static const struct key rule_keys[] = {
-    {"id", read_text, offsetof(struct draft, rule.id), NULL, true},
-    KEY("scope", rule.scope, read_scope, NULL),
-    KEY("name", rule.name, read_texts, NULL),
-    KEY("title", rule.title, read_text, NULL),
-    KEY("about", rule.about, read_text, NULL),
-    KEY("needs", rule.needs, read_text, NULL),
-    KEY("unless", rule.unless, read_texts, NULL),
-    KEY("hangs", rule.hangs, read_flag, NULL),
-    KEY("quiet", rule.quiet, read_flag, NULL),
-    KEY("merge", rule, read_merge, NULL),
+    {"id", read_text, offsetof(struct draft, rule.id), nullptr, true},
+    KEY("scope", rule.scope, read_scope, nullptr),
+    KEY("name", rule.name, read_texts, nullptr),
+    KEY("title", rule.title, read_text, nullptr),
+    KEY("about", rule.about, read_text, nullptr),
+    KEY("needs", rule.needs, read_text, nullptr),
+    KEY("unless", rule.unless, read_texts, nullptr),
+    KEY("hangs", rule.hangs, read_flag, nullptr),
+    KEY("quiet", rule.quiet, read_flag, nullptr),
+    KEY("merge", rule, read_merge, nullptr),
     CASE_KEYS,
     {.name = "cases"},
-    {0},
+    {},
 };
 
 static bool add_case(struct document *document, const struct node *node, struct rule *rule,
@@ -179,7 +178,7 @@ static bool add_case(struct document *document, const struct node *node, struct 
     const char *missing = !body->when       ? "when"
                           : !body->severity ? "severity"
                           : !body->message  ? "message"
-                                            : NULL;
+                                            : nullptr;
     if (missing)
         return document_fail(document, node, "\"%s\" is missing", missing);
     struct rule_case *added = arena_alloc(document->book->arena, sizeof *added);
@@ -275,7 +274,7 @@ static bool read_rule(struct document *document, const struct node *node)
         g_ptr_array_add(book->rules, rule);
     }
     *rule = draft.rule;
-    rule->file = document->built_in ? NULL : arena_string(book->arena, document->path);
+    rule->file = document->built_in ? nullptr : arena_string(book->arena, document->path);
     return book->rules->len <= MAX_RULES ||
            document_fail(document, node, "more than %d rules", MAX_RULES);
 }
@@ -288,7 +287,7 @@ static bool for_each_item(struct document *document, const struct node *parent, 
     for (guint i = 0; items && i < items->len; i++)
         if (!visit(document, items->pdata[i]))
             return false;
-    return items != NULL;
+    return items != nullptr;
 }
 
 bool checks_read_rules(struct document *document, const struct node *root)
@@ -307,7 +306,7 @@ bool checks_ignore(struct rulebook *book, const char *text, GError **error)
 
 static bool read_ignore(struct document *document, const struct node *node)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (node->kind == NODE_MAPPING)
         return document_fail(document, node, "write RULE or RULE:GLOB, without a space");
     const char *text = document_text(document, node);
@@ -317,7 +316,7 @@ static bool read_ignore(struct document *document, const struct node *node)
 
 static bool check_rule_name(struct document *document, const struct node *node)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     return rulebook_require(document->book, document_text(document, node), &error) ||
            document_fail(document, node, "%s", error->message);
 }

@@ -37,7 +37,7 @@ static bool fail_syntax(struct document *document, const yaml_parser_t *parser, 
     for (size_t i = 0; parser->error == YAML_READER_ERROR && i < parser->problem_offset; i++)
         line += text[i] == '\n';
     g_autofree char *problem =
-        g_strjoin(" ", "not valid YAML:", parser->problem, parser->context, NULL);
+        g_strjoin(" ", "not valid YAML:", parser->problem, parser->context, nullptr);
     return fail_at(document, line, problem);
 }
 
@@ -82,7 +82,7 @@ bool document_parse(struct document *document, const char *text, size_t length)
     if (!yaml_parser_load(&parser, &yaml))
         return fail_syntax(document, &parser, text);
     document->tree = tree_from_yaml(&yaml);
-    document->root = g_bytes_get_data(document->tree, NULL);
+    document->root = g_bytes_get_data(document->tree, nullptr);
     yaml_document_delete(&yaml);
     return true;
 }
@@ -95,7 +95,7 @@ const char *document_text(struct document *document, const struct node *node)
                   node->kind == NODE_MAPPING
                       ? "expected a text; quote one that starts with { or holds a colon"
                       : "expected one value");
-    return NULL;
+    return nullptr;
 }
 
 /* Aliases let a small file stand for a huge tree. */
@@ -106,7 +106,7 @@ static GPtrArray *within_limit(struct document *document, const struct node *nod
         return nodes;
     g_ptr_array_unref(nodes);
     document_fail(document, node, "more than %d values", MAX_YAML_NODES);
-    return NULL;
+    return nullptr;
 }
 
 GPtrArray *document_items(struct document *document, const struct node *node)
@@ -124,7 +124,7 @@ GPtrArray *document_pairs(struct document *document, const struct node *node)
 {
     if (node->kind != NODE_MAPPING) {
         document_fail(document, node, "expected keys and values, as in {min: 1}");
-        return NULL;
+        return nullptr;
     }
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -132,10 +132,10 @@ GPtrArray *document_pairs(struct document *document, const struct node *node)
         const struct node *key = node_child(node, i);
         const char *name = document_text(document, key);
         if (!name)
-            return NULL;
+            return nullptr;
         if (!g_hash_table_add(seen, (gpointer)name)) {
             document_fail(document, key, "\"%s\" is given twice", name);
-            return NULL;
+            return nullptr;
         }
         g_ptr_array_add(pairs, (gpointer)key);
         g_ptr_array_add(pairs, (gpointer)node_child(node, i + 1));
@@ -146,13 +146,13 @@ GPtrArray *document_pairs(struct document *document, const struct node *node)
 const struct node *document_member(const struct node *node, const char *name)
 {
     if (node->kind != NODE_MAPPING)
-        return NULL;
+        return nullptr;
     for (uint32_t i = 0; i < node->length; i += 2) {
         const struct node *key = node_child(node, i);
         if (key->kind == NODE_SCALAR && strcmp(node_text(key), name) == 0)
             return node_child(node, i + 1);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool check_key(struct document *document, const struct node *node, const struct key *keys)
@@ -164,7 +164,7 @@ static bool check_key(struct document *document, const struct node *node, const 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct key *key = keys; key->name; key++)
         g_ptr_array_add(names, (gpointer)key->name);
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     return document_fail_unknown(document, node, "key", name, (const char *const *)names->pdata);
 }
 
@@ -188,13 +188,12 @@ bool document_read(struct document *document, const struct node *node, const str
     return true;
 }
 
-bool read_text(struct document *document, const struct node *node,
-               const struct key *key G_GNUC_UNUSED, void *slot)
+bool read_text(struct document *document, const struct node *node, const struct key *, void *slot)
 {
     const char *text = document_text(document, node);
     if (text)
         *(char **)slot = g_strchomp(arena_string(document->book->arena, text));
-    return text != NULL;
+    return text != nullptr;
 }
 
 bool read_texts(struct document *document, const struct node *node, const struct key *key,
@@ -215,7 +214,7 @@ bool read_number(struct document *document, const struct node *node, const struc
                  void *slot)
 {
     const char *text = document_text(document, node);
-    char *end = NULL;
+    char *end = nullptr;
     if (!text)
         return false;
     *(double *)slot = g_ascii_strtod(text, &end);
@@ -226,7 +225,7 @@ bool read_number(struct document *document, const struct node *node, const struc
 bool read_flag(struct document *document, const struct node *node, const struct key *key,
                void *slot)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "False", "True", NULL};
+    static const char *const words[] = {"false", "true", "no", "yes", "False", "True", nullptr};
     const char *text = document_text(document, node);
     int index = text ? text_index(text, words) : -1;
     *(bool *)slot = index % 2 == 1;

@@ -20,7 +20,7 @@ struct key;
 typedef bool key_reader(struct document *document, const struct node *node, const struct key *key,
                         void *slot);
 
-/** Tables of keys end with a NULL name. */
+/** Tables of keys end with a nullptr name. */
 struct key {
     const char *name;
     key_reader *read;
@@ -34,15 +34,15 @@ bool document_parse(struct document *document, const char *text, size_t length);
 
 bool document_fail(struct document *document, const struct node *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/** Fails with "unknown @what", and the nearest of the NULL-terminated @names. */
+/** Fails with "unknown @what", and the nearest of the nullptr-terminated @names. */
 bool document_fail_unknown(struct document *document, const struct node *node, const char *what,
                            const char *word, const char *const *names);
 
-/** The text of a scalar; NULL, with the error set, for anything else. */
+/** The text of a scalar; nullptr, with the error set, for anything else. */
 const char *document_text(struct document *document, const struct node *node);
-/** The items of a list, or a lone item as a list of one. NULL past the limit on nodes. */
+/** The items of a list, or a lone item as a list of one. nullptr past the limit on nodes. */
 GPtrArray *document_items(struct document *document, const struct node *node);
-/** A mapping's keys and values in turn. NULL if it is none, or repeats a key. */
+/** A mapping's keys and values in turn. nullptr if it is none, or repeats a key. */
 GPtrArray *document_pairs(struct document *document, const struct node *node);
 /** The value of @name in @node if that is a mapping which has it. */
 const struct node *document_member(const struct node *node, const char *name);
@@ -51,7 +51,7 @@ bool document_read(struct document *document, const struct node *node, const str
                    void *into);
 
 key_reader read_text;     /* char * */
-key_reader read_texts;    /* char **, ended by NULL */
+key_reader read_texts;    /* char **, ended by nullptr */
 key_reader read_number;   /* double */
 key_reader read_flag;     /* bool */
 key_reader read_tristate; /* enum tristate */

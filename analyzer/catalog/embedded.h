@@ -8,5 +8,5 @@ struct embedded_file {
     const struct node *root;
 };
 
-/** Ends with a NULL path. */
+/** Ends with a nullptr path. */
 extern const struct embedded_file embedded_files[];

@@ -7,10 +7,10 @@ struct section {
     size_t entry_size;
 };
 
-static bool read_path(struct document *document, const struct node *node,
-                      const struct key *key G_GNUC_UNUSED, void *slot)
+static bool read_path(struct document *document, const struct node *node, const struct key *,
+                      void *slot)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const char *text = document_text(document, node);
     if (!text)
         return false;
@@ -32,31 +32,22 @@ static bool read_tag(struct document *document, const struct node *node, const s
     return entry->tag < MAX_TAGS || document_fail(document, node, "more than %d tags", MAX_TAGS);
 }
 
-#define KEY(member, reader)                                                                        \
-    {                                                                                              \
-#member, reader, offsetof(struct ENTRY, member), NULL, false                               \
-    }
-#define NEEDED(name, member, reader)                                                               \
-    {                                                                                              \
-        name, reader, offsetof(struct ENTRY, member), NULL, true                                   \
-    }
-#define CHOICE(member, names)                                                                      \
-    {                                                                                              \
-#member, read_choice, offsetof(struct ENTRY, member), names, false                         \
-    }
+#define KEY(member, reader) {#member, reader, offsetof(struct ENTRY, member), nullptr, false}
+#define NEEDED(name, member, reader) {name, reader, offsetof(struct ENTRY, member), nullptr, true}
+#define CHOICE(member, names) {#member, read_choice, offsetof(struct ENTRY, member), names, false}
 
 #define ENTRY frame_entry
 static const struct key frame_keys[] = {
-    {"tag", read_tag, 0, NULL, true},
+    {"tag", read_tag, 0, nullptr, true},
     NEEDED("match", match, read_texts),
     KEY(calls, read_texts),
     KEY(innermost, read_tristate),
-    {0},
+    {},
 };
 #undef ENTRY
 
 #define ENTRY thread_entry
-static const char *const size_names[] = {"unknown", "fixed", "unbounded", NULL};
+static const char *const size_names[] = {"unknown", "fixed", "unbounded", nullptr};
 static const struct key thread_keys[] = {
     NEEDED("match", match, read_texts),
     KEY(kind, read_text),
@@ -65,11 +56,11 @@ static const struct key thread_keys[] = {
     CHOICE(role, role_names),
     CHOICE(size, size_names),
     KEY(usual_max, read_number),
-    {"pool", read_tristate, offsetof(struct ENTRY, is_pool), NULL, false},
+    {"pool", read_tristate, offsetof(struct ENTRY, is_pool), nullptr, false},
     KEY(executor_per_thread, read_tristate),
     KEY(default_name, read_tristate),
     KEY(awaits_exit, read_tristate),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -83,7 +74,7 @@ static const struct key worker_keys[] = {
     KEY(completed, read_path),
     KEY(queue, read_path),
     KEY(shut_down, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -107,7 +98,7 @@ static const struct key executor_keys[] = {
     KEY(shut_down, read_path),
     CHOICE(growth, growth_names),
     CHOICE(role, role_names),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -124,7 +115,7 @@ static const struct key queue_keys[] = {
     KEY(start, read_path),
     KEY(due_ns, read_path),
     KEY(owner, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -132,7 +123,7 @@ static const struct key queue_keys[] = {
 static const struct key policy_keys[] = {
     NEEDED("class", classes, read_texts),
     {"does", read_choice, offsetof(struct ENTRY, does), policy_names, true},
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -146,7 +137,7 @@ static const struct key resource_keys[] = {
     KEY(items, read_path),
     KEY(leased, read_path),
     KEY(handle, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -156,7 +147,7 @@ static const struct key task_keys[] = {
     NEEDED("runs", runs, read_path),
     KEY(future, read_path),
     KEY(done, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -165,7 +156,7 @@ static const char *const wait_kind_names[] = {
     [WAIT_LOCK] = "lock",           [WAIT_CLASS_INIT] = "class-init",
     [WAIT_JOIN] = "join",           [WAIT_FUTURE] = "future",
     [WAIT_SIGNAL] = "signal",       [WAIT_QUEUE_SPACE] = "queue-space",
-    [WAIT_SEMAPHORE] = "semaphore", NULL,
+    [WAIT_SEMAPHORE] = "semaphore", nullptr,
 };
 static const struct key wait_keys[] = {
     NEEDED("match", match, read_texts),
@@ -174,7 +165,7 @@ static const struct key wait_keys[] = {
     KEY(needs_all, read_path),
     KEY(timeout, read_path),
     KEY(free, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -183,7 +174,7 @@ static const struct key thread_local_keys[] = {
     NEEDED("field", field, read_texts),
     KEY(name, read_text),
     CHOICE(holds, holds_names),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -193,7 +184,7 @@ static const struct key thread_local_table_keys[] = {
     NEEDED("values", values, read_path),
     NEEDED("key", key, read_texts),
     NEEDED("index", index, read_path),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -203,7 +194,7 @@ static const struct key setting_keys[] = {
     KEY(kind, read_texts),
     CHOICE(policy, policy_names),
     NEEDED("code", code, read_text),
-    {0},
+    {},
 };
 #undef ENTRY
 
@@ -229,7 +220,7 @@ static bool read_entries(struct document *document, const struct node *node, con
 static bool read_patterns(struct document *document, const struct node *node, const struct key *key,
                           void *slot)
 {
-    char **patterns = NULL;
+    char **patterns = nullptr;
     if (!read_texts(document, node, key, &patterns))
         return false;
     for (; *patterns; patterns++)
@@ -240,7 +231,7 @@ static bool read_patterns(struct document *document, const struct node *node, co
 static bool read_libraries(struct document *document, const struct node *node,
                            const struct key *key, void *slot)
 {
-    char **prefixes = NULL;
+    char **prefixes = nullptr;
     if (!read_texts(document, node, key, &prefixes))
         return false;
     for (; *prefixes; prefixes++)
@@ -249,14 +240,12 @@ static bool read_libraries(struct document *document, const struct node *node,
 }
 
 #define SECTION(member, keys, entry)                                                               \
-    {                                                                                              \
-#member, read_entries, offsetof(struct catalog, member),                                   \
-            &(const struct section){keys, sizeof(struct entry) }, false                            \
-    }
+    {#member, read_entries, offsetof(struct catalog, member),                                      \
+     &(const struct section){keys, sizeof(struct entry)}, false}
 
 #define ENTRY catalog
 static const struct key file_keys[] = {
-    {"libraries", read_libraries, 0, NULL, false},
+    {"libraries", read_libraries, 0, nullptr, false},
     SECTION(frames, frame_keys, frame_entry),
     SECTION(native_frames, frame_keys, frame_entry),
     KEY(native_libraries, read_patterns),
@@ -275,7 +264,7 @@ static const struct key file_keys[] = {
     KEY(text_types, read_patterns),
     {.name = "rules"},
     {.name = "ignore"},
-    {0},
+    {},
 };
 #undef ENTRY
 

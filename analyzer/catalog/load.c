@@ -73,13 +73,13 @@ static int by_name(const void *left, const void *right)
 
 static bool add_path(struct loader *loader, const char *path)
 {
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    g_autoptr(GDir) directory = g_dir_open(path, 0, nullptr);
     if (!directory)
         return add_file(loader, path);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(directory));)
         if (*name != '.' && (g_str_has_suffix(name, ".yaml") || g_str_has_suffix(name, ".yml")))
-            g_ptr_array_add(files, g_build_filename(path, name, NULL));
+            g_ptr_array_add(files, g_build_filename(path, name, nullptr));
     g_ptr_array_sort(files, by_name);
     FOR_EACH (const char, file, files)
         if (!add_file(loader, file))
@@ -115,14 +115,14 @@ struct rulebook *rulebook_load(const struct rulebook_request *request, GError **
             add_built_in(&loader, file);
     for (char *const *path = request->paths; path && *path; path++)
         if (!add_path(&loader, *path))
-            return NULL;
+            return nullptr;
     // In three passes, so that a rule may use a tag or a rule from any of the files.
     if (!read_all(&loader, entries_read) || !read_all(&loader, checks_read_rules) ||
         !read_all(&loader, checks_read_links))
-        return NULL;
+        return nullptr;
     for (char *const *ignore = request->ignores; ignore && *ignore; ignore++) {
         if (!checks_ignore(book, *ignore, error))
-            return NULL;
+            return nullptr;
         book->digest = hash_mix(book->digest, g_str_hash(*ignore));
     }
     return g_steal_pointer(&book);

@@ -4,7 +4,7 @@
 #include "model/rule.h"
 
 struct rulebook_request {
-    char *const *paths;   /* files and directories; ends with NULL, or is NULL */
+    char *const *paths;   /* files and directories; ends with nullptr, or is nullptr */
     char *const *ignores; /* "RULE" or "RULE:GLOB"; likewise */
     bool catalog_only;    /* spares the time of reading the rules */
 };

@@ -47,15 +47,15 @@ static GPtrArray *valid_names(const struct catalog *catalog, enum scope from)
         if (!can_refer(from, scope))
             continue;
         g_autofree char *prefix =
-            scope == from ? g_strdup("") : g_strconcat(scope_names[scope], ".", NULL);
+            scope == from ? g_strdup("") : g_strconcat(scope_names[scope], ".", nullptr);
         for (enum fact fact = fact_first(scope); fact < fact_first(scope + 1); fact++)
-            g_ptr_array_add(names, g_strconcat(prefix, fact_table[fact].name, NULL));
+            g_ptr_array_add(names, g_strconcat(prefix, fact_table[fact].name, nullptr));
         FOR_EACH (const char, tag, catalog->tags) {
-            g_ptr_array_add(names, g_strconcat(prefix, "tagged.", tag, ".count", NULL));
-            g_ptr_array_add(names, g_strconcat(prefix, "tagged.", tag, ".ratio", NULL));
+            g_ptr_array_add(names, g_strconcat(prefix, "tagged.", tag, ".count", nullptr));
+            g_ptr_array_add(names, g_strconcat(prefix, "tagged.", tag, ".ratio", nullptr));
         }
     }
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     return names;
 }
 
@@ -72,7 +72,7 @@ bool reference_parse(struct document *document, const struct node *node, const c
             return true;
     }
     g_autoptr(GPtrArray) names = valid_names(catalog, scope);
-    g_autofree char *what = g_strconcat(scope_names[scope], " fact", NULL);
+    g_autofree char *what = g_strconcat(scope_names[scope], " fact", nullptr);
     return document_fail_unknown(document, node, what, name, (const char *const *)names->pdata);
 }
 
@@ -87,7 +87,7 @@ GArray *template_parse(struct document *document, const struct node *node, const
     while (rest) {
         struct template_part part = {.text = rest};
         char *open = strchr(rest, '{');
-        rest = NULL;
+        rest = nullptr;
         if (open && open[1] == '{') {
             open[1] = '\0';
             rest = open + 2;
@@ -97,10 +97,10 @@ GArray *template_parse(struct document *document, const struct node *node, const
             char *inside = strsep(&rest, "}");
             if (!rest) {
                 document_fail(document, node, "a { is never closed; write {{ for a brace");
-                return NULL;
+                return nullptr;
             }
             if (!reference_parse(document, node, strsep(&inside, ":"), scope, &part.reference))
-                return NULL;
+                return nullptr;
             part.has_fact = true;
             part.noun = inside;
         }

@@ -7,6 +7,6 @@
 bool reference_parse(struct document *document, const struct node *node, const char *name,
                      enum scope scope, struct reference *reference);
 
-/** A GArray of struct template_part that the rulebook owns; NULL on failure. */
+/** A GArray of struct template_part that the rulebook owns; nullptr on failure. */
 GArray *template_parse(struct document *document, const struct node *node, const char *text,
                        enum scope scope);

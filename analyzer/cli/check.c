@@ -39,9 +39,9 @@ static void add_watched(struct checks *checks, int pid, struct watched watched)
 
 static void add_sources(struct checks *checks, char *const *sources, const struct setup *setup)
 {
-    struct watched watched = {0};
+    struct watched watched = {};
     guint64 pid = 0;
-    g_ascii_string_to_unsigned(sources[0], 10, 1, G_MAXINT, &pid, NULL);
+    g_ascii_string_to_unsigned(sources[0], 10, 1, G_MAXINT, &pid, nullptr);
     watched.session = session_open(sources, &setup->session, &watched.error);
     add_watched(checks, (int)pid, watched);
 }
@@ -49,7 +49,7 @@ static void add_sources(struct checks *checks, char *const *sources, const struc
 static void fail_to_choose(const GPtrArray *candidates, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(nullptr);
     FOR_EACH (const struct process_entry, entry, candidates)
         g_ptr_array_add(names, g_strdup_printf("%d (%s)", entry->pid, entry->program));
     text_append_list(list, names, CANDIDATES_NAMED);
@@ -63,14 +63,14 @@ static void add_candidates(struct checks *checks, bool all, const struct setup *
 {
     g_autoptr(GPtrArray) candidates = processes_list();
     if (candidates->len == 0 || (!all && candidates->len > 1)) {
-        struct watched none = {0};
+        struct watched none = {};
         fail_to_choose(candidates, &none.error);
         add_watched(checks, 0, none);
         return;
     }
     FOR_EACH (const struct process_entry, entry, candidates) {
         g_autofree char *pid = g_strdup_printf("%d", entry->pid);
-        add_sources(checks, (char *[]){pid, NULL}, setup);
+        add_sources(checks, (char *[]){pid, nullptr}, setup);
     }
 }
 
@@ -91,7 +91,7 @@ static void sample_all(struct checks *checks, const struct options *options,
         add_sources(checks, options->operands, setup);
     else
         for (char **pid = options->operands; *pid; pid++)
-            add_sources(checks, (char *[]){*pid, NULL}, setup);
+            add_sources(checks, (char *[]){*pid, nullptr}, setup);
     struct window window = {options->probe ? 0 : options->window_ns, options->interval_ns};
     window_run(window, (struct watched *)(void *)checks->watched->data, checks->watched->len,
                progress_show);
@@ -146,7 +146,7 @@ static int exit_status(const struct options *options, const GPtrArray *verdicts)
     bool unknown = false;
     FOR_EACH (const struct verdict, verdict, verdicts) {
         hangs |= proves_a_hang(verdict);
-        unknown |= verdict->error != NULL;
+        unknown |= verdict->error != nullptr;
     }
     enum status worst = ((const struct verdict *)verdicts->pdata[0])->status;
     if (options->probe)
@@ -196,7 +196,7 @@ static int report(const struct options *options, const GPtrArray *verdicts, GErr
     struct output output;
     // An error alone must not take the place of an earlier report.
     bool keeps_file = !worst->diagnosis && options->output && options_format_is(options, "text");
-    bool written = output_open(&output, keeps_file ? NULL : options->output, error);
+    bool written = output_open(&output, keeps_file ? nullptr : options->output, error);
     if (written) {
         write_verdicts(&output, options, verdicts);
         written = output_close(&output, error);
@@ -211,7 +211,7 @@ int command_check(const struct options *options, GError **error)
         fail(error, ERROR_USAGE, "--all takes no source");
         return STATUS_UNKNOWN;
     }
-    g_autoptr(GError) setup_error = NULL;
+    g_autoptr(GError) setup_error = nullptr;
     g_autoptr(Setup) setup = setup_new(options, true, &setup_error);
     g_autoptr(GArray) watched = ARRAY_OF(struct watched);
     g_autoptr(GArray) pids = ARRAY_OF(int);

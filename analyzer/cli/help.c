@@ -12,7 +12,7 @@ static void append_overview(GString *out)
                     "usage: poolscope SOURCE...    top on a terminal, and check elsewhere\n"
                     "       poolscope COMMAND [OPTION...] [SOURCE...]\n\n");
     for (const struct command *command = command_table; command->name; command++) {
-        g_string_printf(table_cell(table, NULL), "  %s %s", command->name, command->operands);
+        g_string_printf(table_cell(table, nullptr), "  %s %s", command->name, command->operands);
         table_cell(table, command->summary);
     }
     table_append(out, table);
@@ -41,7 +41,7 @@ static void append_options(GString *out, const struct command *command)
 
 void options_write_help(FILE *out, const struct command *command)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (command) {
         g_string_printf(text, "usage: poolscope %s [OPTION...] %s\n\n%c%s.\n\n", command->name,
                         command->operands, g_ascii_toupper(*command->summary),

@@ -14,7 +14,7 @@ static void exit_without_memory(const char *domain, GLogLevelFlags level, const 
     // The dashboard restores the terminal when the signal comes.
     bool draws = options->command && options->command->id == COMMAND_TOP;
     if (draws || !strstr(message, "failed to allocate")) {
-        g_log_default_handler(domain, level, message, NULL);
+        g_log_default_handler(domain, level, message, nullptr);
         return;
     }
     fputs("poolscope: out of memory; raise its limit, or give it a smaller source\n", stderr);
@@ -26,7 +26,7 @@ static int run(const struct options *options, GError **error)
     if (!options->help && !options->version)
         return options->command->run(options, error);
     struct output output;
-    output_open(&output, NULL, NULL);
+    output_open(&output, nullptr, nullptr);
     if (options->help)
         options_write_help(output.file, options->command);
     else
@@ -37,8 +37,8 @@ static int run(const struct options *options, GError **error)
 int main(int argc, char **argv)
 {
     static char buffer[64 << 10];
-    g_autoptr(GError) error = NULL;
-    struct options options = {0};
+    g_autoptr(GError) error = nullptr;
+    struct options options = {};
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, exit_without_memory, &options);
     // Both become errors of write(), which are then reported with the right status.
     signal(SIGPIPE, SIG_IGN);

@@ -29,7 +29,7 @@ static void append_to(char ***list, char *value)
     guint length = *list ? g_strv_length(*list) : 0;
     *list = g_renew(char *, *list, length + 2);
     (*list)[length] = value;
-    (*list)[length + 1] = NULL;
+    (*list)[length + 1] = nullptr;
 }
 
 static bool store(struct options *options, const struct option_info *option, char *value,
@@ -59,7 +59,7 @@ static const struct option_info *option_of(int code)
     for (const struct option_info *option = option_table; option->name; option++)
         if (code && option->letter == code)
             return option;
-    return NULL;
+    return nullptr;
 }
 
 static bool fail_option(int code, const char *word, GError **error)
@@ -73,7 +73,7 @@ static bool fail_option(int code, const char *word, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct option_info *option = option_table; option->name; option++)
         g_ptr_array_add(names, (gpointer)option->name);
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     return fail(error, ERROR_USAGE, "unknown option %s; the nearest is --%s", word,
                 text_nearest(word + 2, (const char *const *)names->pdata));
 }
@@ -84,7 +84,7 @@ static bool read_options(struct options *options, int argc, char **argv, GPtrArr
     g_autoptr(GArray) longs = g_array_new(TRUE, TRUE, sizeof(struct option));
     g_autoptr(GString) letters = g_string_new(":");
     for (const struct option_info *option = option_table; option->name; option++) {
-        struct option entry = {option->name, option->argument != NULL, NULL,
+        struct option entry = {option->name, option->argument != nullptr, nullptr,
                                FIRST_OPTION_CODE + (int)(option - option_table)};
         g_array_append_val(longs, entry);
         if (option->letter)
@@ -94,7 +94,7 @@ static bool read_options(struct options *options, int argc, char **argv, GPtrArr
     }
     optind = 0;
     for (int code;
-         (code = getopt_long(argc, argv, letters->str, (void *)longs->data, NULL)) >= 0;) {
+         (code = getopt_long(argc, argv, letters->str, (void *)longs->data, nullptr)) >= 0;) {
         const struct option_info *option = option_of(code);
         if (!option)
             return fail_option(code, argv[optind - 1], error);
@@ -111,7 +111,7 @@ static const struct command *command_named(const char *name)
     for (const struct command *command = command_table; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command;
-    return NULL;
+    return nullptr;
 }
 
 static const struct option_info *first_misfit(const GPtrArray *given, const struct command *command)
@@ -119,7 +119,7 @@ static const struct option_info *first_misfit(const GPtrArray *given, const stru
     FOR_EACH (const struct option_info, option, given)
         if (!(option->commands & command->id))
             return option;
-    return NULL;
+    return nullptr;
 }
 
 /* A first word that is no command is a source, unless it can only be a misspelt command. */
@@ -130,15 +130,15 @@ static bool choose_command(struct options *options, const GPtrArray *given, GErr
         options->help = true;
         word = *++options->operands;
     }
-    options->command = word ? command_named(word) : NULL;
-    options->operands += options->command != NULL;
+    options->command = word ? command_named(word) : nullptr;
+    options->operands += options->command != nullptr;
     if (options->command || options->help || options->version)
         return true;
     if (word && word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] == '\0' && access(word, F_OK)) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
         for (const struct command *command = command_table; command->name; command++)
             g_ptr_array_add(names, (gpointer)command->name);
-        g_ptr_array_add(names, NULL);
+        g_ptr_array_add(names, nullptr);
         return fail(error, ERROR_USAGE,
                     "\"%s\" is no command and no file; the nearest command is %s", word,
                     text_nearest(word, (const char *const *)names->pdata));
@@ -152,7 +152,7 @@ static bool choose_command(struct options *options, const GPtrArray *given, GErr
 bool options_parse(struct options *options, int argc, char **argv, GError **error)
 {
     g_autoptr(GPtrArray) given = g_ptr_array_new();
-    *options = (struct options){0};
+    *options = (struct options){};
     if (!read_options(options, argc, argv, given, error) || !choose_command(options, given, error))
         return false;
     const struct command *command = options->command;

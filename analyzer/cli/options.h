@@ -25,15 +25,15 @@ struct command {
     enum command_id id;
     const char *operands;
     const char *summary;
-    const char *const *formats; /* the first is the default; ends with NULL, or is NULL */
+    const char *const *formats; /* the first is the default; ends with nullptr, or is nullptr */
     /** Returns the exit status. With @error set, main() prints it. */
     int (*run)(const struct options *options, GError **error);
 };
 
 enum option_kind {
     OPTION_FLAG,     /* bool */
-    OPTION_TEXT,     /* const char *; NULL if not given */
-    OPTION_LIST,     /* char **, ending with NULL; NULL if not given */
+    OPTION_TEXT,     /* const char *; nullptr if not given */
+    OPTION_LIST,     /* char **, ending with nullptr; nullptr if not given */
     OPTION_DURATION, /* int64_t ns; -1 if not given */
 };
 
@@ -52,8 +52,8 @@ extern const struct command command_table[];
 extern const struct option_info option_table[];
 
 struct options {
-    const struct command *command; /* NULL with a bare --help or --version */
-    char **operands;               /* ends with NULL */
+    const struct command *command; /* nullptr with a bare --help or --version */
+    char **operands;               /* ends with nullptr */
     const char *format;
     const char *output;
     int64_t window_ns;
@@ -83,5 +83,5 @@ void options_clear(struct options *options);
 
 bool options_format_is(const struct options *options, const char *format);
 
-/** For a NULL @command, the overview. */
+/** For a nullptr @command, the overview. */
 void options_write_help(FILE *out, const struct command *command);

@@ -46,7 +46,7 @@ bool output_check(const char *path, GError **error)
 static int open_draft(struct output *output)
 {
     struct stat old;
-    output->draft = g_strconcat(output->path, ".XXXXXX", NULL);
+    output->draft = g_strconcat(output->path, ".XXXXXX", nullptr);
     int fd = g_mkstemp_full(output->draft, O_WRONLY | O_CLOEXEC, 0666);
     if (fd >= 0 && lstat(output->path, &old) == 0 && S_ISREG(old.st_mode))
         fchmod(fd, old.st_mode & 0666);
@@ -55,7 +55,7 @@ static int open_draft(struct output *output)
 
 bool output_open(struct output *output, const char *path, GError **error)
 {
-    *output = (struct output){.file = stdout, .path = is_standard(path) ? NULL : path};
+    *output = (struct output){.file = stdout, .path = is_standard(path) ? nullptr : path};
     progress_clear();
     if (!output->path)
         return true;
@@ -63,7 +63,7 @@ bool output_open(struct output *output, const char *path, GError **error)
         return false;
     int fd = is_written_in_place(path) ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC)
                                        : open_draft(output);
-    output->file = fd < 0 ? NULL : fdopen(fd, "w");
+    output->file = fd < 0 ? nullptr : fdopen(fd, "w");
     if (output->file)
         return true;
     fail_to_write(path, errno, error);
@@ -93,10 +93,10 @@ bool output_has_colour(const struct output *output)
 
 void progress_show(const char *what, double share)
 {
-    struct winsize size = {0};
+    struct winsize size = {};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
         return;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_autoptr(GString) line = g_string_new("\r");
     if (share >= 0)
         g_string_printf(text, "%3.0f%% ", 100 * MIN(share, 1));

@@ -7,14 +7,14 @@
 
 struct output {
     FILE *file;
-    const char *path; /* NULL for standard output */
-    char *draft;      /* the file that will replace it; NULL where it is written in place */
+    const char *path; /* nullptr for standard output */
+    char *draft;      /* the file that will replace it; nullptr where it is written in place */
 };
 
 /** Fails as output_open() would, so that long work is not done in vain. */
 bool output_check(const char *path, GError **error);
 
-/** @path may be NULL or "-". A file is replaced only by output_close(), and only as a whole. */
+/** @path may be nullptr or "-". A file is replaced only by output_close(), and only as a whole. */
 bool output_open(struct output *output, const char *path, GError **error);
 /** Fails if anything was not written. A reader that closed its pipe is no failure. */
 bool output_close(struct output *output, GError **error);

@@ -9,13 +9,13 @@ static void write_table(FILE *out, const GPtrArray *entries)
 {
     static const char *const titles[] = {"PID", "RUNTIME", "THREADS", "CONTAINER", "PROGRAM"};
     g_autoptr(Table) table = table_new("rlrll");
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_cell(table, titles[i]);
     FOR_EACH (const struct process_entry, entry, entries) {
-        g_string_printf(table_cell(table, NULL), "%d", entry->pid);
+        g_string_printf(table_cell(table, nullptr), "%d", entry->pid);
         table_cell(table, entry->runtime);
-        g_string_printf(table_cell(table, NULL), "%d", entry->threads);
+        g_string_printf(table_cell(table, nullptr), "%d", entry->threads);
         table_cell(table, entry->container ?: "-");
         g_string_append(table_cell(table, entry->program), entry->readable ? "" : " (no access)");
     }

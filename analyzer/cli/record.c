@@ -9,7 +9,7 @@
 #include "cli/output.h"
 #include "pipeline/recorder.h"
 
-#define USUAL_INTERVAL_NS NS_PER_S
+static constexpr int64_t USUAL_INTERVAL_NS = NS_PER_S;
 
 struct recording {
     struct session *session;
@@ -20,7 +20,7 @@ struct recording {
 
 static void show_progress(const struct recording *recording)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text, "recording: %u samples, ", recording->samples);
     text_append_bytes(text, (double)recorder_bytes(recording->recorder));
     g_string_append(text, "; Ctrl-C ends it");
@@ -29,7 +29,7 @@ static void show_progress(const struct recording *recording)
 
 static void summarise(const struct recording *recording)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text, "saved %u sample%s in ", recording->samples,
                     recording->samples == 1 ? "" : "s");
     text_append_bytes(text, (double)recorder_bytes(recording->recorder));
@@ -41,10 +41,10 @@ static void summarise(const struct recording *recording)
 /** Sets @more unless the source has ended. A live process may be readable again next time. */
 static bool save_sample(struct recording *recording, bool *more, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
-    struct diagnosis *diagnosis = NULL;
+    g_autoptr(GError) failure = nullptr;
+    struct diagnosis *diagnosis = nullptr;
     if (session_next(recording->session, &diagnosis, &failure)) {
-        *more = diagnosis != NULL;
+        *more = diagnosis != nullptr;
         if (diagnosis && !recorder_add_judged(recording->recorder, diagnosis, error))
             return false;
         recording->samples += *more;
@@ -92,9 +92,10 @@ static bool check_usage(const struct options *options, GError **error)
 
 int command_record(const struct options *options, GError **error)
 {
-    g_autoptr(Setup) setup = check_usage(options, error) ? setup_new(options, true, error) : NULL;
+    g_autoptr(Setup) setup =
+        check_usage(options, error) ? setup_new(options, true, error) : nullptr;
     g_autoptr(Session) session =
-        setup ? session_open(options->operands, &setup->session, error) : NULL;
+        setup ? session_open(options->operands, &setup->session, error) : nullptr;
     if (!session)
         return STATUS_UNKNOWN;
     interrupt_catch();

@@ -3,19 +3,19 @@
 #include "cli/output.h"
 #include "pipeline/rulebook.h"
 
-#define RUNNING_WAIT_NS (100 * NS_PER_MS)
-#define USUAL_HORIZON_NS (10 * NS_PER_S)
+static constexpr int64_t RUNNING_WAIT_NS = 100 * NS_PER_MS;
+static constexpr int64_t USUAL_HORIZON_NS = 10 * NS_PER_S;
 
 struct setup *setup_new(const struct options *options, bool diagnose, GError **error)
 {
     if (options->sysroot && !g_file_test(options->sysroot, G_FILE_TEST_IS_DIR)) {
         fail(error, ERROR_USAGE, "--sysroot: %s is not a directory", options->sysroot);
-        return NULL;
+        return nullptr;
     }
     struct rulebook_request request = {options->rules, options->ignores, !diagnose};
     struct rulebook *book = rulebook_load(&request, error);
     if (!book)
-        return NULL;
+        return nullptr;
     struct setup *setup = g_new(struct setup, 1);
     setup->book = book;
     setup->session = (struct session_setup){

@@ -9,31 +9,32 @@
 #include "report/sizing.h"
 
 /* No real figure comes near either, and between them all the arithmetic stays finite. */
-#define LEAST_FIGURE 1e-6
-#define GREATEST_FIGURE 1e9
+static constexpr double LEAST_FIGURE = 1e-6;
+static constexpr double GREATEST_FIGURE = 1e9;
 
 struct suffix {
     const char *text;
     double scale;
 };
 
-#define SUFFIXES(...) ((const struct suffix[]){__VA_ARGS__, {0}})
+#define SUFFIXES(...) ((const struct suffix[]){__VA_ARGS__, {}})
 
 static const struct form {
-    const struct suffix *suffixes; /* NULL for a time */
+    const struct suffix *suffixes; /* nullptr for a time */
     bool whole;
     const char *wanted;
 } forms[FIGURES] = {
     [FIGURE_CORES] = {SUFFIXES({"", 1}, {"m", 1e-3}), false, "a number above 0, such as 8 or 500m"},
     [FIGURE_UTILISATION] = {SUFFIXES({"", 1}, {"%", 1e-2}), false,
                             "a share above 0 and at most 1, such as 0.8 or 80%"},
-    [FIGURE_COMPUTE_S] = {NULL, false, "a time above 0 with its unit, such as 10ms"},
-    [FIGURE_WAIT_S] = {NULL, false, "a time with its unit, such as 90ms, or 0 for pure computing"},
+    [FIGURE_COMPUTE_S] = {nullptr, false, "a time above 0 with its unit, such as 10ms"},
+    [FIGURE_WAIT_S] = {nullptr, false,
+                       "a time with its unit, such as 90ms, or 0 for pure computing"},
     [FIGURE_RATE] = {SUFFIXES({"", 1}, {"/s", 1}, {"/m", 1.0 / 60}, {"/h", 1.0 / 3600}), false,
                      "tasks a second, above 0, such as 400 or 400/s"},
     [FIGURE_CONNECTIONS] = {SUFFIXES({"", 1}), true, "a whole number above 0"},
     [FIGURE_REPLICAS] = {SUFFIXES({"", 1}), true, "a whole number above 0"},
-    [FIGURE_BUDGET_S] = {NULL, false, "a time above 0 with its unit, such as 250ms"},
+    [FIGURE_BUDGET_S] = {nullptr, false, "a time above 0 with its unit, such as 250ms"},
 };
 
 /* NAN if @text is not of that form. */
@@ -42,7 +43,7 @@ static double parse(const struct form *form, const char *text)
     int64_t ns = 0;
     if (!form->suffixes)
         return text_parse_duration(text, &ns) ? seconds_of(ns) : (double)NAN;
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     for (const struct suffix *suffix = form->suffixes; suffix->text; suffix++)
         if (strcmp(end, suffix->text) == 0 && (!form->whole || number == floor(number)))
@@ -104,7 +105,7 @@ static int report(const struct options *options, const struct diagnosis *diagnos
 
 int command_size(const struct options *options, GError **error)
 {
-    struct figures given = {0};
+    struct figures given = {};
     if (!read_figures(options, &given, error) || !output_check(options->output, error))
         return STATUS_UNKNOWN;
     g_autoptr(Setup) setup = setup_new(options, true, error);
@@ -113,12 +114,12 @@ int command_size(const struct options *options, GError **error)
     setup->session.horizon_ns = INT64_MAX;
     // Waiting for a running thread's stack would time each sample to when that thread blocks.
     setup->session.plan.running_wait_ns = 0;
-    g_autoptr(Session) session = NULL;
-    const struct diagnosis *diagnosis = NULL;
+    g_autoptr(Session) session = nullptr;
+    const struct diagnosis *diagnosis = nullptr;
     if (options->operands[0]) {
         struct window window = {options->window_ns, options->interval_ns};
         session = session_open(options->operands, &setup->session, error);
-        diagnosis = session ? sizer_measure(session, window, progress_show, error) : NULL;
+        diagnosis = session ? sizer_measure(session, window, progress_show, error) : nullptr;
         if (!diagnosis || !check_has_pools(diagnosis, error))
             return STATUS_UNKNOWN;
     }

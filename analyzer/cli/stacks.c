@@ -6,11 +6,11 @@
 
 static const struct diagnosis *last_sample(struct session *session, GError **error)
 {
-    struct diagnosis *last = NULL;
-    struct diagnosis *next = NULL;
+    struct diagnosis *last = nullptr;
+    struct diagnosis *next = nullptr;
     do {
         if (!session_next(session, &next, error))
-            return NULL;
+            return nullptr;
         last = next ?: last;
     } while (next && session_kind(session) != SOURCE_LIVE);
     return last;
@@ -47,6 +47,6 @@ int command_stacks(const struct options *options, GError **error)
         return STATUS_UNKNOWN;
     setup->session.plan.once = true;
     g_autoptr(Session) session = session_open(options->operands, &setup->session, error);
-    const struct diagnosis *diagnosis = session ? last_sample(session, error) : NULL;
+    const struct diagnosis *diagnosis = session ? last_sample(session, error) : nullptr;
     return diagnosis && write_stacks(options, diagnosis, error) ? STATUS_OK : STATUS_UNKNOWN;
 }

@@ -33,9 +33,9 @@ static void print_event(const struct event *event, void *context)
 
 static bool parse_bytes(const char *text, uint64_t *bytes, GError **error)
 {
-    static const char *const units[] = {"KB", "MB", "GB", NULL};
+    static const char *const units[] = {"KB", "MB", "GB", nullptr};
     static const double scales[] = {1e3, 1e6, 1e9};
-    char *end = NULL;
+    char *end = nullptr;
     double number = g_ascii_strtod(text, &end);
     g_autofree char *word = g_ascii_strup(end, -1);
     int unit = text_index(word, units);
@@ -48,7 +48,7 @@ static bool parse_bytes(const char *text, uint64_t *bytes, GError **error)
 
 static bool check_usage(const struct options *options, GError **error)
 {
-    if (options->all == (options->operands[0] != NULL))
+    if (options->all == (options->operands[0] != nullptr))
         return fail(error, ERROR_USAGE, "watch takes either pids or --all");
     if (options->capture_limit && !options->capture)
         return fail(error, ERROR_USAGE, "--capture-limit needs --capture");
@@ -61,7 +61,7 @@ static bool follow_operands(struct monitor *monitor, char *const *operands, GErr
 {
     for (; *operands; operands++) {
         guint64 pid = 0;
-        if (!g_ascii_string_to_unsigned(*operands, 10, 1, G_MAXINT, &pid, NULL))
+        if (!g_ascii_string_to_unsigned(*operands, 10, 1, G_MAXINT, &pid, nullptr))
             return fail(error, ERROR_USAGE, "%s is no pid; for a file, use check", *operands);
         if (!monitor_follow(monitor, (int)pid, error))
             return false;
@@ -73,16 +73,16 @@ static bool follow_operands(struct monitor *monitor, char *const *operands, GErr
 static bool open_log(struct output *log, const char *path, GError **error)
 {
     if (!path || strcmp(path, "-") == 0)
-        return output_open(log, NULL, error);
+        return output_open(log, nullptr, error);
     int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    *log = (struct output){.file = fd < 0 ? NULL : fdopen(fd, "a"), .path = path};
+    *log = (struct output){.file = fd < 0 ? nullptr : fdopen(fd, "a"), .path = path};
     return log->file || fail(error, ERROR_OUTPUT, "cannot write to %s: %s", path, strerror(errno));
 }
 
 /* A full disk is no reason to stop watching, and the old file's timestamp gives it away. */
 static void write_metrics(struct watch *watch, const struct monitor *monitor)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct output output;
     if (output_open(&output, watch->options->prometheus, &error)) {
         monitor_write_metrics(monitor, output.file);
@@ -90,7 +90,7 @@ static void write_metrics(struct watch *watch, const struct monitor *monitor)
     }
     if (error && !watch->metrics_failing)
         output_complain(error->message);
-    watch->metrics_failing = error != NULL;
+    watch->metrics_failing = error != nullptr;
 }
 
 static void run(struct watch *watch, struct monitor *monitor)
@@ -128,7 +128,7 @@ int command_watch(const struct options *options, GError **error)
     g_autoptr(Setup) setup = setup_new(options, true, error);
     if (!setup)
         return STATUS_UNKNOWN;
-    setup->session.progress = NULL;
+    setup->session.progress = nullptr;
     setup->session.plan.frugal = true;
     wanted.session = &setup->session;
     g_autoptr(Monitor) monitor = monitor_new(&wanted, error);

@@ -52,13 +52,14 @@ static bool survives_miss(struct track *track, const struct rule_case *body)
            (track->misses - 1) * SAMPLES_PER_MISS <= track->hits;
 }
 
-/* NULL once the case is ruled out. An unknown sample neither ends a track nor starts its time. */
+/* nullptr once the case is ruled out. An unknown sample neither ends a track nor starts its time.
+ */
 static struct track *follow(struct engine *engine, const struct diagnosis *diagnosis, uint64_t key,
                             const struct rule_case *body, enum tristate holds)
 {
     struct track *track = g_hash_table_lookup(engine->tracks, as_key(key));
     if (holds == TRI_NO && !(track && survives_miss(track, body)))
-        return NULL;
+        return nullptr;
     bool fresh = !track;
     if (fresh) {
         track = g_new(struct track, 1);
@@ -119,13 +120,13 @@ static bool replaces(const struct match *match, const struct rule_case *body,
     return standing > match->standing;
 }
 
-/* Returns why the rule could not be checked, or NULL. */
+/* Returns why the rule could not be checked, or nullptr. */
 static const char *try_cases(struct engine *engine, const struct diagnosis *diagnosis,
                              struct match *match)
 {
-    const char *unchecked = NULL;
+    const char *unchecked = nullptr;
     FOR_EACH (const struct rule_case, body, match->rule->cases) {
-        const char *reason = NULL;
+        const char *reason = nullptr;
         enum tristate holds = lookup_holds(diagnosis, match->subject, body->when, &reason);
         enum standing standing = standing_of(engine, diagnosis, match, body, holds);
         if (replaces(match, body, standing)) {
@@ -137,7 +138,7 @@ static const char *try_cases(struct engine *engine, const struct diagnosis *diag
         if (holds != TRI_NO && !unchecked)
             unchecked = reason;
     }
-    return match->body ? NULL : unchecked;
+    return match->body ? nullptr : unchecked;
 }
 
 static bool is_named(const struct rule *rule, const struct subject *subject)
@@ -177,7 +178,7 @@ static void apply_rule(struct engine *engine, struct diagnosis *diagnosis, const
     }
 }
 
-static gboolean is_stale(gpointer key G_GNUC_UNUSED, gpointer value, gpointer diagnosis)
+static gboolean is_stale(gpointer, gpointer value, gpointer diagnosis)
 {
     return ((struct track *)value)->sample != ((struct diagnosis *)diagnosis)->samples;
 }

@@ -15,7 +15,7 @@ struct maker {
 
 static void add_pool(GPtrArray *pools, GHashTable *seen, struct pool *pool)
 {
-    if (pool && (seen ? g_hash_table_add(seen, pool) : !g_ptr_array_find(pools, pool, NULL)))
+    if (pool && (seen ? g_hash_table_add(seen, pool) : !g_ptr_array_find(pools, pool, nullptr)))
         g_ptr_array_add(pools, pool);
 }
 
@@ -36,14 +36,14 @@ static GPtrArray *pools_of(const struct subject *subject)
 {
     // A hash table for each of thousands of one-thread subjects would cost more than the rules.
     g_autoptr(GHashTable) seen = subject->scope == SCOPE_GROUP || subject->scope == SCOPE_RESOURCE
-                                     ? address_table_new(NULL)
-                                     : NULL;
+                                     ? address_table_new(nullptr)
+                                     : nullptr;
     GPtrArray *pools = g_ptr_array_new();
     add_pools(pools, seen, subject);
     return pools;
 }
 
-/* A NULL pool stands for the whole process. */
+/* A nullptr pool stands for the whole process. */
 static gpointer reach_key(const char *rule_id, const struct pool *pool)
 {
     return as_key(hash_mix(hash_mix(0, g_str_hash(rule_id)), from_key(pool)));
@@ -62,7 +62,7 @@ static void note_reach(struct maker *maker, const struct match *match)
         return;
     g_autoptr(GPtrArray) pools = pools_of(match->subject);
     if (match->subject->scope == SCOPE_PROCESS)
-        extend_reach(maker, match, NULL);
+        extend_reach(maker, match, nullptr);
     FOR_EACH (const struct pool, pool, pools)
         extend_reach(maker, match, pool);
 }
@@ -80,7 +80,7 @@ static enum standing explanation(const struct maker *maker, const struct rule *r
 static bool is_explained(const struct maker *maker, const struct match *match,
                          const GPtrArray *pools)
 {
-    enum standing best = explanation(maker, match->rule, NULL);
+    enum standing best = explanation(maker, match->rule, nullptr);
     if (match->subject->pool)
         best = MAX(best, explanation(maker, match->rule, match->subject->pool));
     else
@@ -116,7 +116,7 @@ static uint64_t finding_key(const struct diagnosis *diagnosis, const struct matc
 {
     const struct rule *rule = match->rule;
     uint64_t key = match->subject->key;
-    struct value value = {0};
+    struct value value = {};
     if (rule->merges)
         value = lookup_value(diagnosis, match->subject, rule->merge_by);
     if (value.known)
@@ -185,11 +185,11 @@ static void add_finding(struct diagnosis *diagnosis, const GPtrArray *group)
         .provisional = first->standing < STANDING_SETTLED,
         .doubtful = first->standing == STANDING_DOUBTFUL,
     };
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     FOR_EACH (const struct match, match, group) {
         add_pools(finding->pools, seen, match->subject);
-        add_members(finding->members, group->len > 1 ? seen : NULL, match->subject->members);
-        add_members(finding->victims, group->len > 1 ? seen : NULL, match->subject->victims);
+        add_members(finding->members, group->len > 1 ? seen : nullptr, match->subject->members);
+        add_members(finding->victims, group->len > 1 ? seen : nullptr, match->subject->victims);
     }
     set_texts(diagnosis, finding, first->body);
     if (!finding->doubtful)
@@ -205,12 +205,12 @@ static int worst_first(const void *left, const void *right)
            (int)(*(struct finding *const *)left)->severity;
 }
 
-/* @unjudged holds the matches of @rule that it could not judge, or is NULL. */
+/* @unjudged holds the matches of @rule that it could not judge, or is nullptr. */
 static void account_for(const struct maker *maker, const struct rule *rule,
                         const GPtrArray *unjudged)
 {
     struct diagnosis *diagnosis = maker->diagnosis;
-    if (rulebook_ignores(maker->book, rule, NULL))
+    if (rulebook_ignores(maker->book, rule, nullptr))
         return;
     struct not_checked entry = {.rule = rule, .reason = diagnosis->unread[rule->scope]};
     if (unjudged && !entry.reason)
@@ -223,7 +223,7 @@ static void account_for(const struct maker *maker, const struct rule *rule,
 
 void findings_make(const struct rulebook *book, struct diagnosis *diagnosis, const GArray *matches)
 {
-    g_autoptr(GHashTable) reach = address_table_new(NULL);
+    g_autoptr(GHashTable) reach = address_table_new(nullptr);
     g_autoptr(GHashTable) groups = address_table_new((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     g_autoptr(GHashTable) unjudged = address_table_new((GDestroyNotify)g_ptr_array_unref);

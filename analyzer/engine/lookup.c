@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* NULL for the pool of a subject that has none. */
+/* nullptr for the pool of a subject that has none. */
 static const struct subject *referent(const struct diagnosis *diagnosis,
                                       const struct subject *subject, enum scope scope)
 {
@@ -10,7 +10,7 @@ static const struct subject *referent(const struct diagnosis *diagnosis,
         return subject;
     if (scope == SCOPE_PROCESS)
         return diagnosis_process(diagnosis);
-    return subject->pool ? subject->pool->subject : NULL;
+    return subject->pool ? subject->pool->subject : nullptr;
 }
 
 static struct value count_tagged(const struct diagnosis *diagnosis, const struct subject *subject,
@@ -39,7 +39,7 @@ struct value lookup_value(const struct diagnosis *diagnosis, const struct subjec
 {
     subject = referent(diagnosis, subject, reference.scope);
     if (!subject)
-        return (struct value){0};
+        return (struct value){};
     return reference.fact == FACT_COUNT ? count_tagged(diagnosis, subject, reference)
                                         : subject_value(subject, reference.fact);
 }
@@ -67,15 +67,15 @@ const char *lookup_render(struct diagnosis *diagnosis, const struct subject *sub
                           const GArray *parts, bool whole)
 {
     if (!parts)
-        return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
+        return nullptr;
+    g_autoptr(GString) text = g_string_new(nullptr);
     FOR_EACH_VALUE (const struct template_part, part, parts) {
         g_string_append(text, part->text);
         if (!part->has_fact)
             continue;
         struct value value = lookup_value(diagnosis, subject, part->reference);
         if (whole && !value.known)
-            return NULL;
+            return nullptr;
         value_append(text, value, part->reference.unit);
         if (part->noun)
             g_string_append_printf(text, " %s%s", part->noun, value.number == 1 ? "" : "s");

@@ -10,6 +10,6 @@ struct value lookup_value(const struct diagnosis *diagnosis, const struct subjec
 enum tristate lookup_holds(const struct diagnosis *diagnosis, const struct subject *subject,
                            const GArray *when, const char **reason);
 
-/** The diagnosis owns the text. NULL without @parts, or if @whole and a fact is unknown. */
+/** The diagnosis owns the text. nullptr without @parts, or if @whole and a fact is unknown. */
 const char *lookup_render(struct diagnosis *diagnosis, const struct subject *subject,
                           const GArray *parts, bool whole);

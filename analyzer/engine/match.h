@@ -13,9 +13,9 @@ enum standing {
 struct match {
     const struct rule *rule;
     const struct subject *subject;
-    const struct rule_case *body; /* NULL with STANDING_NONE */
+    const struct rule_case *body; /* nullptr with STANDING_NONE */
     enum standing standing;
-    const char *unchecked; /* why the rule could not judge the subject; or NULL */
+    const char *unchecked; /* why the rule could not judge the subject; or nullptr */
     struct suspicion suspicion;
 };
 

@@ -12,14 +12,14 @@ static bool names(const struct option_info *option, const char *argument)
     return g_strcmp0(option->argument, argument) == 0;
 }
 
-/* The only values that it takes, with spaces between; or NULL. The caller frees it. */
+/* The only values that it takes, with spaces between; or nullptr. The caller frees it. */
 static char *choices_of(const struct command *command, const struct option_info *option)
 {
     if (names(option, "FORMAT") && command->formats)
         return g_strjoinv(" ", (char **)command->formats);
     if (option->argument && strchr(option->argument, '|'))
         return g_strdelimit(g_strdup(option->argument), "|", ' ');
-    return NULL;
+    return nullptr;
 }
 
 static bool takes_files(const struct command *command)
@@ -56,7 +56,7 @@ static void append_bash_values(GString *out, const struct command *command,
 
 static void append_bash_command(GString *out, const struct command *command)
 {
-    g_autoptr(GString) options = g_string_new(NULL);
+    g_autoptr(GString) options = g_string_new(nullptr);
     append_case(out, command);
     g_string_append(out, "        case $previous in\n");
     for (const struct option_info *option = option_table; option->name; option++) {
@@ -141,7 +141,8 @@ static void append_zsh_command(GString *out, const struct command *command)
     append_case(out, command);
     g_string_append(out, "        specs=(\n");
     for (const struct option_info *option = option_table; option->name; option++) {
-        g_autofree char *word = g_strconcat("--", option->name, option->argument ? "=" : "", NULL);
+        g_autofree char *word =
+            g_strconcat("--", option->name, option->argument ? "=" : "", nullptr);
         if (takes(command, option))
             append_zsh_option(out, command, option, word);
         if (takes(command, option) && option->letter)

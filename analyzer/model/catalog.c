@@ -38,17 +38,15 @@ static const char *const built_in_tags[BUILT_IN_TAGS] = {
     [TAG_PERIODIC] = "periodic",
 };
 
-const char *const holds_names[] = {"other", "request", "cache", NULL};
+const char *const holds_names[] = {"other", "request", "cache", nullptr};
 
 #define CATALOG_LISTS(catalog)                                                                     \
-    {                                                                                              \
-        &(catalog)->tags, &(catalog)->frames, &(catalog)->threads, &(catalog)->executors,          \
-            &(catalog)->queues, &(catalog)->policies, &(catalog)->resources,                       \
-            &(catalog)->thread_locals, &(catalog)->thread_local_tables, &(catalog)->task_wrappers, \
-            &(catalog)->shared_types, &(catalog)->text_types, &(catalog)->settings,                \
-            &(catalog)->tasks, &(catalog)->waits, &(catalog)->library_globs,                       \
-            &(catalog)->native_frames, &(catalog)->native_libraries                                \
-    }
+    {&(catalog)->tags,          &(catalog)->frames,        &(catalog)->threads,                    \
+     &(catalog)->executors,     &(catalog)->queues,        &(catalog)->policies,                   \
+     &(catalog)->resources,     &(catalog)->thread_locals, &(catalog)->thread_local_tables,        \
+     &(catalog)->task_wrappers, &(catalog)->shared_types,  &(catalog)->text_types,                 \
+     &(catalog)->settings,      &(catalog)->tasks,         &(catalog)->waits,                      \
+     &(catalog)->library_globs, &(catalog)->native_frames, &(catalog)->native_libraries}
 
 struct catalog *catalog_new(void)
 {
@@ -56,7 +54,7 @@ struct catalog *catalog_new(void)
     GPtrArray **lists[] = CATALOG_LISTS(catalog);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = g_ptr_array_new_with_free_func(g_free);
-    catalog->libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    catalog->libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < BUILT_IN_TAGS; i++)
         g_ptr_array_add(catalog->tags, g_strdup(built_in_tags[i]));
     return catalog;
@@ -84,7 +82,7 @@ void catalog_add_library(struct catalog *catalog, const char *prefix)
     if (g_str_has_suffix(prefix, ".") && !strpbrk(prefix, "*?"))
         g_hash_table_add(catalog->libraries, g_strdup(prefix));
     else
-        g_ptr_array_add(catalog->library_globs, g_strconcat(prefix, "*", NULL));
+        g_ptr_array_add(catalog->library_globs, g_strconcat(prefix, "*", nullptr));
 }
 
 static bool has_library_glob(const struct catalog *catalog, const char *name)
@@ -144,13 +142,13 @@ const struct thread_entry *catalog_thread(const struct catalog *catalog, const c
         for (char **glob = entry->match; *glob; glob++)
             if (glob_matches(*glob, name))
                 return entry;
-    return NULL;
+    return nullptr;
 }
 
 const struct thread_local_entry *catalog_thread_local(const struct catalog *catalog,
                                                       const char *field)
 {
-    const struct thread_local_entry *found = NULL;
+    const struct thread_local_entry *found = nullptr;
     FOR_EACH (const struct thread_local_entry, entry, catalog->thread_locals)
         if (field && patterns_match(entry->field, field))
             found = entry;

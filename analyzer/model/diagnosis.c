@@ -3,7 +3,7 @@
 #include <math.h>
 
 const char *const activity_names[] = {"running", "future", "lock",    "connection", "io",
-                                      "waiting", "idle",   "support", NULL};
+                                      "waiting", "idle",   "support", nullptr};
 
 struct diagnosis *diagnosis_new(struct snapshot *snapshot, const struct catalog *catalog)
 {
@@ -60,7 +60,7 @@ double subject_number(const struct subject *subject, enum fact fact)
 const char *subject_text(const struct subject *subject, enum fact fact)
 {
     struct value value = subject_value(subject, fact);
-    return value.known ? value.text : NULL;
+    return value.known ? value.text : nullptr;
 }
 
 void subject_append(GString *out, const struct subject *subject, enum fact fact)

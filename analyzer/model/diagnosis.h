@@ -7,13 +7,15 @@
 /** What the catalogue makes of a stack. */
 struct traits {
     struct tag_set tags;
-    const struct frame *own;   /* the application's innermost frame; or NULL */
-    const struct frame *call;  /* the library call that it is in; NULL in the application's code */
-    const struct frame *lease; /* the frame that waits for a connection; or NULL */
-    const struct frame *entry; /* the outermost of the application or of a pool's loop; or NULL */
-    const char *loop_kind;     /* the executor whose worker loop is on the stack; or NULL */
-    unsigned own_depth;        /* the application's frames */
-    bool own_future_wait;      /* the application, not a client library, waits on a future */
+    const struct frame *own; /* the application's innermost frame; or nullptr */
+    const struct frame
+        *call; /* the library call that it is in; nullptr in the application's code */
+    const struct frame *lease; /* the frame that waits for a connection; or nullptr */
+    const struct frame
+        *entry;            /* the outermost of the application or of a pool's loop; or nullptr */
+    const char *loop_kind; /* the executor whose worker loop is on the stack; or nullptr */
+    unsigned own_depth;    /* the application's frames */
+    bool own_future_wait;  /* the application, not a client library, waits on a future */
 };
 
 enum activity {
@@ -34,8 +36,8 @@ extern const char *const activity_names[];
 struct member {
     const struct thread *thread;
     const struct traits *traits;
-    struct pool *pool;            /* or NULL */
-    const struct member *mounted; /* what a carrier carries; or NULL */
+    struct pool *pool;            /* or nullptr */
+    const struct member *mounted; /* what a carrier carries; or nullptr */
     enum activity activity;
     enum tristate motionless;
     enum tristate spinning;
@@ -53,10 +55,10 @@ struct subject {
     uint64_t key; /* the same from sample to sample */
     const char *name;
     struct value *values;
-    struct pool *pool;  /* that it is, or belongs to; or NULL */
+    struct pool *pool;  /* that it is, or belongs to; or nullptr */
     GPtrArray *members; /* the threads that it is about */
-    GPtrArray *victims; /* members that are stuck behind it; or NULL */
-    GPtrArray *causes;  /* pools that share the blame though none of those is theirs; or NULL */
+    GPtrArray *victims; /* members that are stuck behind it; or nullptr */
+    GPtrArray *causes;  /* pools that share the blame though none of those is theirs; or nullptr */
 };
 
 enum grouping {
@@ -69,8 +71,8 @@ struct pool {
     const char *id;
     const char *name;
     enum grouping grouped_by;
-    const struct executor *executor;  /* or NULL */
-    const struct thread_entry *entry; /* the catalogue's, for its threads' names; or NULL */
+    const struct executor *executor;  /* or nullptr */
+    const struct thread_entry *entry; /* the catalogue's, for its threads' names; or nullptr */
     GPtrArray *members;
     struct subject *subject; /* whose members are the workers */
     unsigned activities[ACTIVITIES];
@@ -87,8 +89,8 @@ struct finding {
     const char *headline;
     const char *summary;
     GPtrArray *evidence; /* sentences; report/chain.h adds the wait chain */
-    const char *now;     /* or NULL */
-    const char *advice;  /* or NULL */
+    const char *now;     /* or nullptr */
+    const char *advice;  /* or nullptr */
     GPtrArray *pools;
     GPtrArray *members;
     GPtrArray *victims;
@@ -104,7 +106,7 @@ struct not_checked {
 
 /** The oldest warning that more time would settle. */
 struct suspicion {
-    const char *subject; /* NULL if there is none */
+    const char *subject; /* nullptr if there is none */
     int64_t since_ns;
     int64_t user_rule_until_ns; /* when the last running `for` of a user's rule ends; or 0 */
 };
@@ -125,7 +127,7 @@ struct diagnosis {
     GArray *not_checked;
     unsigned rules_checked;
     uint32_t mark;              /* see pipeline/marks.h; 0 unless it was judged */
-    const char *unread[SCOPES]; /* why the source shows no subjects of a scope; or NULL */
+    const char *unread[SCOPES]; /* why the source shows no subjects of a scope; or nullptr */
     bool narrowed;              /* the user asked for some pools only */
     const char *no_match;       /* if there is none of those, a sentence that says so */
     struct suspicion suspicion;
@@ -167,14 +169,14 @@ static inline bool member_has_tag(const struct member *member, unsigned tag)
     return tag_set_has(&member->traits->tags, tag);
 }
 
-/** Where it is, in one frame: the application's, else the library call, else NULL. */
+/** Where it is, in one frame: the application's, else the library call, else nullptr. */
 const struct frame *member_frame(const struct member *member);
 
 /** @fact must be of the subject's scope. */
 struct value subject_value(const struct subject *subject, enum fact fact);
 /** NAN if unknown. */
 double subject_number(const struct subject *subject, enum fact fact);
-/** NULL if unknown. */
+/** nullptr if unknown. */
 const char *subject_text(const struct subject *subject, enum fact fact);
 void subject_append(GString *out, const struct subject *subject, enum fact fact);
 

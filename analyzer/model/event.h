@@ -15,11 +15,11 @@ struct event {
     enum event_kind kind;
     int64_t wall_time_ns;
     int pid;
-    const char *program;           /* or NULL */
-    const struct episode *episode; /* NULL for an event of the whole process */
+    const char *program;           /* or nullptr */
+    const struct episode *episode; /* nullptr for an event of the whole process */
     unsigned number;               /* the same in all the events of one finding */
     enum severity worst_before;    /* of that finding, before this event */
     int64_t lasted_ns;             /* from when the finding first held to when it last did */
-    const char *reason;            /* why it ended, or cannot be read; or NULL */
-    const char *capture;           /* the path of the finding's recording; or NULL */
+    const char *reason;            /* why it ended, or cannot be read; or nullptr */
+    const char *capture;           /* the path of the finding's recording; or nullptr */
 };

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 const char *const scope_names[] = {"process",  "pool",         "thread", "stuck-group",
-                                   "resource", "thread-local", "task",   NULL};
+                                   "resource", "thread-local", "task",   nullptr};
 
 const char *const unit_names[] = {"text",  "flag",       "count",   "number",
                                   "ratio", "per second", "seconds", "bytes"};

@@ -14,7 +14,7 @@ enum scope {
     SCOPES,
 };
 
-/** By enum scope; ends with NULL. */
+/** By enum scope; ends with nullptr. */
 extern const char *const scope_names[];
 
 enum unit {

@@ -1,7 +1,6 @@
 #include "model/module_path.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/glob.h"
@@ -10,7 +9,8 @@
 
 static bool is_import_root(const char *folder)
 {
-    const char *version = g_str_has_prefix(folder, "python3") ? folder + strlen("python3") : NULL;
+    const char *version =
+        g_str_has_prefix(folder, "python3") ? folder + strlen("python3") : nullptr;
     if (version && *version == '.')
         return !version[strspn(version, G_CSET_DIGITS ".t")];
     return (version && g_str_has_suffix(folder, ".zip")) || g_str_has_suffix(folder, "-packages") ||
@@ -24,7 +24,7 @@ char *module_path_qualify(const char *function, const char *file)
         return g_strdup_printf("%.*s.%s", (int)strcspn(module, ">"), module, function);
     }
     if (!g_str_has_suffix(file, ".py"))
-        return NULL;
+        return nullptr;
     g_autofree char *path = g_strndup(file, strlen(file) - strlen(".py"));
     GString *name = g_string_sized_new(strlen(file) + strlen(function));
     for (char *rest = path, *part; (part = strsep(&rest, "/\\"));) {

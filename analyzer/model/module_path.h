@@ -3,6 +3,6 @@
 
 /**
  * "result" in "/usr/lib/python3.11/concurrent/futures/_base.py" gives
- * "concurrent.futures._base.result". NULL if @file is no such module. The caller frees it.
+ * "concurrent.futures._base.result". nullptr if @file is no such module. The caller frees it.
  */
 char *module_path_qualify(const char *function, const char *file);

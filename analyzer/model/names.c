@@ -44,8 +44,8 @@ struct names *names_new(void)
     struct names *names = g_new(struct names, 1);
     names->texts = g_string_chunk_new(16384);
     names->strings = g_hash_table_new(g_str_hash, g_str_equal);
-    names->frames = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL);
-    names->stacks = g_hash_table_new_full(stack_hash, stack_equal, g_free, NULL);
+    names->frames = g_hash_table_new_full(frame_hash, frame_equal, g_free, nullptr);
+    names->stacks = g_hash_table_new_full(stack_hash, stack_equal, g_free, nullptr);
     return names;
 }
 
@@ -76,7 +76,7 @@ size_t names_count(const struct names *names)
 
 const char *names_take(struct names *names, char *text)
 {
-    const char *interned = text ? names_string(names, text) : NULL;
+    const char *interned = text ? names_string(names, text) : nullptr;
     g_free(text);
     return interned;
 }
@@ -84,7 +84,7 @@ const char *names_take(struct names *names, char *text)
 const struct frame *names_frame(struct names *names, const char *function, const char *file,
                                 int line)
 {
-    return names_native_frame(names, function, file, line, NULL);
+    return names_native_frame(names, function, file, line, nullptr);
 }
 
 const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
@@ -114,7 +114,7 @@ const struct stack *names_stack(struct names *names, const struct frame *const *
         return stack;
     stack = g_malloc(sizeof *stack + depth * sizeof(void *));
     *stack = wanted;
-    stack->frames = depth ? memcpy(stack + 1, frames, depth * sizeof(void *)) : NULL;
+    stack->frames = depth ? memcpy(stack + 1, frames, depth * sizeof(void *)) : nullptr;
     g_hash_table_add(names->stacks, stack);
     return stack;
 }
@@ -143,7 +143,7 @@ const char *type_short_name(const char *type)
 const char *function_short_name(const char *function)
 {
     const char *method = strrchr(function, '.');
-    const char *dot = method ? memrchr(function, '.', (size_t)(method - function)) : NULL;
+    const char *dot = method ? memrchr(function, '.', (size_t)(method - function)) : nullptr;
     return dot ? dot + 1 : function;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -16,14 +15,14 @@ enum {
 
 struct frame {
     const char *function;
-    const char *file; /* NULL if unknown */
+    const char *file; /* nullptr if unknown */
     int line;
-    const char *module;    /* the binary or library of a frame of machine code; otherwise NULL */
+    const char *module;    /* the binary or library of a frame of machine code; otherwise nullptr */
     const char *qualified; /* what the catalogue matches: the function, with its Python module */
     unsigned number;       /* the frames of one struct names count from 0 */
 };
 
-/** Where @memos keeps something for @frame; NULL at first. Far cheaper than a hash table. */
+/** Where @memos keeps something for @frame; nullptr at first. Far cheaper than a hash table. */
 static inline gpointer *frame_memo(GPtrArray *memos, const struct frame *frame)
 {
     if (frame->number >= memos->len)
@@ -61,7 +60,7 @@ size_t names_count(const struct names *names);
 
 /** @text must already be safe: see text_sanitise(). */
 const char *names_string(struct names *names, const char *text);
-/** As names_string(), and frees @text. NULL gives NULL. */
+/** As names_string(), and frees @text. nullptr gives nullptr. */
 const char *names_take(struct names *names, char *text);
 /** @function and @file come from names_string(). */
 const struct frame *names_frame(struct names *names, const char *function, const char *file,
@@ -78,7 +77,7 @@ static inline bool stack_is_whole(const struct stack *stack)
     return stack->end == STACK_COMPLETE || stack->end == STACK_INFERRED;
 }
 
-/** Why a stack stops short or is less than certain; NULL for a complete one. */
+/** Why a stack stops short or is less than certain; nullptr for a complete one. */
 const char *stack_end_reason(enum stack_end end);
 
 /** "a.b.Class" gives "Class". Points into @type. */

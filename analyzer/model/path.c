@@ -23,8 +23,8 @@ static bool parse_bits(const char *text, struct path_operand *operand)
     guint64 low = 0;
     guint64 high = 0;
     if (g_strv_length(parts) != 4 || *parts[0] || *parts[3] ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 0, 63, &low, NULL) ||
-        !g_ascii_string_to_unsigned(parts[2], 10, low, 63, &high, NULL))
+        !g_ascii_string_to_unsigned(parts[1], 10, 0, 63, &low, nullptr) ||
+        !g_ascii_string_to_unsigned(parts[2], 10, low, 63, &high, nullptr))
         return false;
     operand->low_bit = (unsigned)low;
     operand->bit_count = (unsigned)(high - low + 1);
@@ -33,7 +33,7 @@ static bool parse_bits(const char *text, struct path_operand *operand)
 
 static bool parse_operand(const char *text, struct path_operand *operand)
 {
-    if (g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &operand->constant, NULL))
+    if (g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &operand->constant, nullptr))
         return true;
     size_t length = strspn(text, FIELD_CHARACTERS);
     g_autofree char *fields = g_strndup(text, length);
@@ -44,7 +44,7 @@ static bool parse_operand(const char *text, struct path_operand *operand)
 
 static bool parse_alternative(char *text, struct path *path)
 {
-    static const char *const operators[] = {"-", "==", ">=", "+", NULL};
+    static const char *const operators[] = {"-", "==", ">=", "+", nullptr};
     g_auto(GStrv) words = g_strsplit(g_strstrip(text), " ", -1);
     guint count = g_strv_length(words);
     if (count == 3) {
@@ -58,9 +58,9 @@ static bool parse_alternative(char *text, struct path *path)
 struct path *path_parse(const char *text, GError **error)
 {
     g_auto(GStrv) alternatives = g_strsplit(text, "|", -1);
-    g_autoptr(Path) first = NULL;
+    g_autoptr(Path) first = nullptr;
     struct path **link = &first;
-    bool valid = alternatives[0] != NULL;
+    bool valid = alternatives[0] != nullptr;
     for (char **alternative = alternatives; valid && *alternative; alternative++) {
         *link = g_new0(struct path, 1);
         valid = parse_alternative(*alternative, *link);
@@ -70,7 +70,7 @@ struct path *path_parse(const char *text, GError **error)
         return g_steal_pointer(&first);
     fail(error, ERROR_RULES, "\"%s\" is not a field path such as a.b, a[0:15], a - b or a == 1",
          text);
-    return NULL;
+    return nullptr;
 }
 
 gint64 path_combine(enum path_operator operation, gint64 left, gint64 right)

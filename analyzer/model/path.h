@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 struct path_operand {
-    char **steps; /* field names and array indices; NULL for a constant */
+    char **steps; /* field names and array indices; nullptr for a constant */
     gint64 constant;
     unsigned low_bit;
     unsigned bit_count; /* 0 for the whole value */

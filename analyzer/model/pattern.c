@@ -43,7 +43,7 @@ struct pattern_index *pattern_index_new(void)
 {
     struct pattern_index *index = g_new0(struct pattern_index, 1);
     index->by_last_component =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_array_unref);
     index->wild = ARRAY_OF(struct indexed);
     return index;
 }
@@ -77,7 +77,7 @@ static const struct indexed *search(const struct pattern_index *index, const cha
 {
     const GArray *buckets[] = {
         index->wild, g_hash_table_lookup(index->by_last_component, type_short_name(name))};
-    const struct indexed *last = NULL;
+    const struct indexed *last = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(buckets) && buckets[i]; i++) {
         FOR_EACH_VALUE (const struct indexed, entry, buckets[i]) {
             if (!pattern_matches(entry->pattern, name))
@@ -98,6 +98,6 @@ void pattern_index_find(const struct pattern_index *index, const char *name, GPt
 
 const void *pattern_index_last(const struct pattern_index *index, const char *name)
 {
-    const struct indexed *last = search(index, name, NULL);
-    return last ? last->value : NULL;
+    const struct indexed *last = search(index, name, nullptr);
+    return last ? last->value : nullptr;
 }

@@ -6,11 +6,10 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 bool pattern_matches(const char *pattern, const char *name);
 
-/** Whether any of the NULL-terminated @patterns matches. NULL is the empty list. */
+/** Whether any of the nullptr-terminated @patterns matches. nullptr is the empty list. */
 bool patterns_match(char *const *patterns, const char *name);
 
 /** Many patterns, each with a value, looked up by a name's last component. Owns neither. */
@@ -22,5 +21,5 @@ void pattern_index_add(struct pattern_index *index, char *const *patterns, const
 /** Appends the value of each pattern that matches @name to @found. */
 void pattern_index_find(const struct pattern_index *index, const char *name, GPtrArray *found);
 
-/** The value added last among those that match @name, or NULL. */
+/** The value added last among those that match @name, or nullptr. */
 const void *pattern_index_last(const struct pattern_index *index, const char *name);

@@ -5,15 +5,15 @@
 #include "base/glob.h"
 #include "base/text.h"
 
-const char *const severity_names[] = {"none", "info", "warning", "critical", NULL};
-const char *const confidence_names[] = {"unset", "likely", "proven", NULL};
+const char *const severity_names[] = {"none", "info", "warning", "critical", nullptr};
+const char *const confidence_names[] = {"unset", "likely", "proven", nullptr};
 
 const struct rule *rulebook_find(const struct rulebook *book, const char *id)
 {
     FOR_EACH (const struct rule, rule, book->rules)
         if (strcmp(rule->id, id) == 0)
             return rule;
-    return NULL;
+    return nullptr;
 }
 
 enum severity rule_worst_severity(const struct rule *rule)

@@ -17,7 +17,7 @@ enum confidence {
     CONFIDENCE_PROVEN,
 };
 
-/* Both by their enum, from 1 on; they end with NULL. */
+/* Both by their enum, from 1 on; they end with nullptr. */
 extern const char *const severity_names[];
 extern const char *const confidence_names[];
 
@@ -34,7 +34,7 @@ struct clause {
     struct reference reference;
     double min; /* -INFINITY if not given */
     double max; /* INFINITY if not given */
-    char **is;  /* globs, for a text; otherwise NULL */
+    char **is;  /* globs, for a text; otherwise nullptr */
 };
 
 /** Literal text, then perhaps a fact; with a noun, as in "4 workers". */
@@ -45,7 +45,7 @@ struct template_part {
     const char *noun;
 };
 
-/** Templates are GArrays of struct template_part; those not given are NULL. */
+/** Templates are GArrays of struct template_part; those not given are nullptr. */
 struct rule_case {
     GArray *when; /* struct clause */
     enum severity severity;
@@ -62,7 +62,7 @@ struct rule_case {
 struct rule {
     const char *id;
     enum scope scope;
-    char **name; /* globs; NULL for every subject */
+    char **name; /* globs; nullptr for every subject */
     const char *title;
     const char *about;
     const char *needs;
@@ -72,12 +72,12 @@ struct rule {
     bool merges; /* subjects with the same value of merge_by make one finding */
     struct reference merge_by;
     GPtrArray *cases;
-    const char *file; /* NULL for a built-in rule that nobody changed */
+    const char *file; /* nullptr for a built-in rule that nobody changed */
 };
 
 struct ignore {
     const char *rule;
-    const char *glob; /* NULL for everywhere */
+    const char *glob; /* nullptr for everywhere */
 };
 
 struct rulebook {
@@ -96,5 +96,5 @@ bool rulebook_require(const struct rulebook *book, const char *id, GError **erro
 /** The highest severity that @rule can give. */
 enum severity rule_worst_severity(const struct rule *rule);
 
-/** Whether the user ignores @rule for @name; for NULL, whether they ignore it everywhere. */
+/** Whether the user ignores @rule for @name; for nullptr, whether they ignore it everywhere. */
 bool rulebook_ignores(const struct rulebook *book, const struct rule *rule, const char *name);

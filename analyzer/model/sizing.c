@@ -4,8 +4,8 @@
 
 const char *const figure_names[FIGURES] = {"cores", "utilisation", "compute",  "wait",
                                            "rate",  "connections", "replicas", "budget"};
-const char *const origin_names[] = {NULL, "given", "measured", "assumed"};
-const char *const bottleneck_names[] = {"none", "threads", "cpu", "connections", NULL};
+const char *const origin_names[] = {nullptr, "given", "measured", "assumed"};
+const char *const bottleneck_names[] = {"none", "threads", "cpu", "connections", nullptr};
 const char *const cap_names[CAPS] = {"demand", "cpu",         "connections", "lock",
                                      "memory", "descriptors", "pids"};
 

@@ -49,7 +49,7 @@ enum cap {
 };
 
 struct sizing {
-    const struct pool *pool; /* NULL where all the figures were given */
+    const struct pool *pool; /* nullptr where all the figures were given */
     const char *refusal;     /* why there is no advice; then only pool is set */
     struct figures figures;
 
@@ -74,7 +74,7 @@ struct sizing {
     double most_per_s;                         /* that the advice can complete */
     double queue;
     enum policy policy;
-    const char *code; /* to paste; or NULL */
+    const char *code; /* to paste; or nullptr */
     GPtrArray *notes; /* sentences: what was assumed, and what else to know */
 };
 

@@ -9,10 +9,10 @@ enum {
     SMALL_BLOCK_THREADS = 32,
 };
 
-const char *const source_kind_names[] = {"live", "core", "dump", "recording", NULL};
-const char *const growth_names[] = {"unknown", "queue-first", "threads-first", "fixed", NULL};
-const char *const policy_names[] = {"other", "abort", "discard", "caller-runs", NULL};
-const char *const role_names[] = {"none", "request", "event-loop", NULL};
+const char *const source_kind_names[] = {"live", "core", "dump", "recording", nullptr};
+const char *const growth_names[] = {"unknown", "queue-first", "threads-first", "fixed", nullptr};
+const char *const policy_names[] = {"other", "abort", "discard", "caller-runs", nullptr};
+const char *const role_names[] = {"none", "request", "event-loop", nullptr};
 
 static void thread_clear(void *pointer)
 {
@@ -126,9 +126,9 @@ void wait_add_edge(struct wait *wait, struct wait_edge edge)
 void snapshot_clear_relations(struct snapshot *snapshot)
 {
     FOR_EACH (struct thread, thread, snapshot->threads) {
-        thread->executor = thread->rejected_by = NULL;
-        thread->wait = NULL;
-        thread->task = thread->is_virtual ? thread->task : NULL;
+        thread->executor = thread->rejected_by = nullptr;
+        thread->wait = nullptr;
+        thread->task = thread->is_virtual ? thread->task : nullptr;
         thread->busy = TRI_UNKNOWN;
         thread->completed = UNKNOWN;
     }

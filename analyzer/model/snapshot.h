@@ -5,8 +5,8 @@
 #include "model/names.h"
 
 /** A count or a time that could not be read. Real ones are never negative. */
-#define UNKNOWN INT64_C(-1)
-#define UNLIMITED INT64_MAX
+constexpr int64_t UNKNOWN = -1;
+constexpr int64_t UNLIMITED = INT64_MAX;
 
 enum tristate {
     TRI_UNKNOWN,
@@ -65,7 +65,7 @@ enum role {
     ROLE_EVENT_LOOP,
 };
 
-/* The words for those enums, by value. Each list ends with NULL. */
+/* The words for those enums, by value. Each list ends with nullptr. */
 extern const char *const source_kind_names[];
 extern const char *const growth_names[];
 extern const char *const policy_names[];
@@ -75,9 +75,9 @@ struct executor {
     unsigned index;
     const char *kind;
     const char *type;
-    const char *name;        /* its own, or the field that holds it; NULL if unknown */
-    const char *queue_type;  /* NULL if unknown */
-    const char *policy_type; /* NULL if unknown */
+    const char *name;        /* its own, or the field that holds it; nullptr if unknown */
+    const char *queue_type;  /* nullptr if unknown */
+    const char *policy_type; /* nullptr if unknown */
     enum growth growth;
     enum policy policy;
     enum role role;
@@ -120,9 +120,9 @@ struct wait_edge {
     const struct thread *thread;
     const struct executor *executor; /* a task in its queue */
     const struct wait *wait;
-    const char *task; /* with executor: that task's type, or NULL */
+    const char *task; /* with executor: that task's type, or nullptr */
     bool certain;     /* the target's own state says so; otherwise a pattern */
-    /* With executor: the only worker that takes from that queue; or NULL. */
+    /* With executor: the only worker that takes from that queue; or nullptr. */
     const struct thread *worker;
 };
 
@@ -131,7 +131,7 @@ struct wait {
     unsigned index;
     enum wait_kind kind;
     const char *type;
-    const char *name; /* a pool's own name, a peer's address, "stdout"; or NULL */
+    const char *name; /* a pool's own name, a peer's address, "stdout"; or nullptr */
     GArray *edges;    /* struct wait_edge */
     bool needs_all;   /* otherwise any one edge suffices */
     bool has_timeout; /* a timer will end the wait */
@@ -144,9 +144,8 @@ struct wait {
 };
 
 /** One thread's values of one key and type. Never the values themselves. */
-struct thread_local
-{
-    const char *field; /* NULL if the key's declaration was not found */
+struct local_values {
+    const char *field; /* nullptr if the key's declaration was not found */
     const char *type;
     unsigned count;
     bool key_collected;
@@ -184,19 +183,20 @@ struct thread {
     bool in_kernel; /* it may be blocked in a system call, which /proc can name */
     enum global_lock global_lock;
     const struct stack *stack;
-    GArray *frame_addresses; /* uint64_t stack address of each frame, under plan.native; or NULL */
+    GArray
+        *frame_addresses; /* uint64_t stack address of each frame, under plan.native; or nullptr */
 
     bool is_virtual;
     enum pin pin;
-    const struct frame *pin_frame; /* the one to change; or NULL */
-    const char *group;             /* a virtual thread's executor or scope; or NULL */
+    const struct frame *pin_frame; /* the one to change; or nullptr */
+    const char *group;             /* a virtual thread's executor or scope; or nullptr */
     const struct thread *carrier;  /* of a mounted virtual thread */
 
     const struct executor *executor;    /* that it works for */
     const struct executor *rejected_by; /* whose rejected task it is handling */
     enum tristate busy;                 /* as its executor records it */
     int64_t completed;
-    const char *task; /* type of the task it runs, or NULL */
+    const char *task; /* type of the task it runs, or nullptr */
 
     const struct wait *wait;
     bool wait_timed;
@@ -204,7 +204,7 @@ struct thread {
     int64_t cpu_ns;
     int64_t run_queue_ns;
 
-    GArray *locals;       /* struct thread_local; NULL if not read */
+    GArray *locals;       /* struct local_values; nullptr if not read */
     bool locals_off_task; /* it ran no task while they were read */
 };
 
@@ -220,7 +220,7 @@ struct listener {
 struct failed_task {
     const char *task;
     const char *exception;
-    const struct stack *thrown_at; /* NULL if unknown */
+    const struct stack *thrown_at; /* nullptr if unknown */
     bool periodic;
     unsigned count;
 };
@@ -239,15 +239,15 @@ struct snapshot {
     int64_t time_ns;      /* on any steady clock; UNKNOWN for a dump without a date */
     int64_t wall_time_ns; /* since 1970, or UNKNOWN */
     int pid;              /* 0 if unknown */
-    const char *program;  /* executable or main class, without arguments; or NULL */
+    const char *program;  /* executable or main class, without arguments; or nullptr */
     const char *runtime;  /* "hotspot", "openj9", "native" or "cpython" */
-    const char *product;  /* as in "OpenJDK"; or NULL */
-    const char *version;  /* or NULL */
-    const char *halted;   /* "stopped" or "frozen"; NULL if it runs */
+    const char *product;  /* as in "OpenJDK"; or nullptr */
+    const char *version;  /* or nullptr */
+    const char *halted;   /* "stopped" or "frozen"; nullptr if it runs */
     const char *fatal_signal;
     const struct thread *fatal_thread;
 
-    /* Why a part is missing, as in "a text dump shows no queues"; NULL where it was read. */
+    /* Why a part is missing, as in "a text dump shows no queues"; nullptr where it was read. */
     const char *executors_unread;
     const char *waits_unread;
     const char *locals_unread;
@@ -261,8 +261,8 @@ struct snapshot {
     GPtrArray *threads;
     GPtrArray *executors;
     GPtrArray *waits;
-    GArray *listeners;    /* NULL if not read */
-    GArray *failed_tasks; /* NULL without a heap scan */
+    GArray *listeners;    /* nullptr if not read */
+    GArray *failed_tasks; /* nullptr without a heap scan */
 
     /* Private: the memory of the threads. */
     GPtrArray *blocks;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-const char *const status_names[] = {"ok", "warning", "critical", "unknown", NULL};
+const char *const status_names[] = {"ok", "warning", "critical", "unknown", nullptr};
 
 static void episode_clear(void *pointer)
 {
@@ -14,7 +14,7 @@ static void episode_clear(void *pointer)
 /* An error can quote a path or an argument. */
 static char *safe_copy(const char *error)
 {
-    return error ? text_sanitise(error, strlen(error)) : NULL;
+    return error ? text_sanitise(error, strlen(error)) : nullptr;
 }
 
 struct verdict *verdict_new_unknown(int pid, const char *error)
@@ -30,7 +30,7 @@ struct verdict *verdict_new_unknown(int pid, const char *error)
 
 struct verdict *verdict_new(struct diagnosis *diagnosis)
 {
-    struct verdict *verdict = verdict_new_unknown(diagnosis->snapshot->pid, NULL);
+    struct verdict *verdict = verdict_new_unknown(diagnosis->snapshot->pid, nullptr);
     verdict->diagnosis = diagnosis_ref(diagnosis);
     return verdict;
 }
@@ -54,7 +54,7 @@ void verdict_add(struct verdict *verdict, struct episode episode)
 
 const struct episode *verdict_worst(const struct verdict *verdict)
 {
-    const struct episode *worst = NULL;
+    const struct episode *worst = nullptr;
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes)
         if (episode->finding->severity > (worst ? worst->finding->severity : SEVERITY_INFO))
             worst = episode;

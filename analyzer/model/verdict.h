@@ -40,11 +40,11 @@ struct trend_point {
 
 struct verdict {
     enum status status;
-    char *error; /* why the status is unknown, or what is missing beside a finding; or NULL */
+    char *error; /* why the status is unknown, or what is missing beside a finding; or nullptr */
     int pid;     /* 0 if unknown */
-    struct diagnosis *diagnosis; /* of the last sample; NULL if there was none */
+    struct diagnosis *diagnosis; /* of the last sample; nullptr if there was none */
     GArray *episodes;            /* those that go on, worst first; then those that ended */
-    GHashTable *trends; /* pool id to a GArray of struct trend_point, oldest first; or NULL */
+    GHashTable *trends; /* pool id to a GArray of struct trend_point, oldest first; or nullptr */
 };
 
 /** An unknown verdict without a diagnosis. */
@@ -58,7 +58,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 /** Takes a reference to the episode's diagnosis. */
 void verdict_add(struct verdict *verdict, struct episode episode);
 
-/** The first of the most severe episodes; NULL if none is above info. */
+/** The first of the most severe episodes; nullptr if none is above info. */
 const struct episode *verdict_worst(const struct verdict *verdict);
 
 /** Sets the status from the episodes. Without a warning, an @error makes it unknown. */

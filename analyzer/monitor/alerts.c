@@ -6,11 +6,11 @@
 #include "base/text.h"
 
 /* A finding ends when it has been gone for both of these. */
-#define QUIET_NS (5 * NS_PER_S)
-#define QUIET_SAMPLES 3
+static constexpr int64_t QUIET_NS = 5 * NS_PER_S;
+static constexpr int QUIET_SAMPLES = 3;
 /* One that comes back after its end must next stay away for twice that gap, up to this. */
-#define LONGEST_QUIET_NS (600 * NS_PER_S)
-#define LASTING_NS (30 * NS_PER_S)
+static constexpr int64_t LONGEST_QUIET_NS = 600 * NS_PER_S;
+static constexpr int64_t LASTING_NS = 30 * NS_PER_S;
 
 struct alert {
     struct episode episode; /* without a diagnosis once it has ended */
@@ -53,7 +53,7 @@ void alerts_free(struct alerts *alerts)
 
 static bool is_open(const struct alert *alert)
 {
-    return alert->episode.diagnosis != NULL;
+    return alert->episode.diagnosis != nullptr;
 }
 
 static uint64_t name_of(const struct finding *finding)
@@ -75,7 +75,7 @@ static gpointer identity(enum likeness likeness, uint64_t key, uint64_t name)
     return as_key(hash_mix(likeness == SAME_NAME ? 0 : key, likeness == SAME_KEY ? 0 : name));
 }
 
-/* The alert of each episode, by its position, or NULL. Adds those alerts to @taken. */
+/* The alert of each episode, by its position, or nullptr. Adds those alerts to @taken. */
 static struct alert **pair_up(struct alerts *alerts, const struct verdict *verdict,
                               GHashTable *taken)
 {
@@ -134,7 +134,7 @@ static void renew(struct alerts *alerts, struct alert *alert, const struct episo
     alert->seen_ns = now_ns;
     alert->missed = 0;
     if (episode->finding->severity > alert->worst)
-        tell(alerts, alert, starts ? EVENT_START : EVENT_ESCALATE, NULL);
+        tell(alerts, alert, starts ? EVENT_START : EVENT_ESCALATE, nullptr);
     alert->worst = MAX(alert->worst, episode->finding->severity);
 }
 
@@ -186,7 +186,7 @@ static void forget_old(struct alerts *alerts, int64_t now_ns)
 
 void alerts_update(struct alerts *alerts, const struct verdict *verdict, int64_t now_ns)
 {
-    g_autoptr(GHashTable) taken = address_table_new(NULL);
+    g_autoptr(GHashTable) taken = address_table_new(nullptr);
     g_autofree struct alert **paired = pair_up(alerts, verdict, taken);
     // A sample that shows little or no change says nothing against a finding.
     const struct snapshot *snapshot = verdict->diagnosis->snapshot;
@@ -215,7 +215,7 @@ void alerts_update(struct alerts *alerts, const struct verdict *verdict, int64_t
 
 bool alerts_all_in(struct alerts *alerts, const struct verdict *verdict)
 {
-    g_autoptr(GHashTable) taken = address_table_new(NULL);
+    g_autoptr(GHashTable) taken = address_table_new(nullptr);
     g_free(pair_up(alerts, verdict, taken));
     FOR_EACH (struct alert, alert, alerts->all)
         if (is_open(alert) && !g_hash_table_contains(taken, alert))

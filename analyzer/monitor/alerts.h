@@ -17,7 +17,7 @@ void alerts_update(struct alerts *alerts, const struct verdict *verdict, int64_t
 /** Whether @verdict has every finding that has started and not ended. */
 bool alerts_all_in(struct alerts *alerts, const struct verdict *verdict);
 
-/** Ends at once those that are not of @diagnosis, or all if it is NULL. */
+/** Ends at once those that are not of @diagnosis, or all if it is nullptr. */
 void alerts_end_others(struct alerts *alerts, const struct diagnosis *diagnosis,
                        const char *reason);
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 /* However long the interval, rules about change need this many samples to fire in a replay. */
-#define LEAST_SAMPLES 4
+static constexpr int LEAST_SAMPLES = 4;
 
 struct capture {
     struct recorder *recorder;
@@ -30,7 +30,7 @@ struct captures *captures_new(struct vault *vault, void (*warn)(const char *mess
 
 static void finish(struct captures *captures, struct capture *capture)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!recorder_finish(capture->recorder, &error))
         captures->warn(error->message);
     recorder_free(capture->recorder);
@@ -56,7 +56,7 @@ void captures_free(struct captures *captures)
 static bool write_sample(struct captures *captures, struct capture *capture,
                          const struct diagnosis *diagnosis)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     uint64_t before = recorder_bytes(capture->recorder);
     if (!recorder_add(capture->recorder, diagnosis->snapshot, &error)) {
         captures->warn(error->message);
@@ -108,7 +108,7 @@ const char *captures_start(struct captures *captures, const struct event *event)
     // Past the limit, findings share a capture, which holds the whole process anyway.
     if (captures->running->len == MAX_RUNNING_CAPTURES)
         return g_array_index(captures->running, struct capture, MAX_RUNNING_CAPTURES - 1).path;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const struct diagnosis *latest = g_queue_peek_tail(&captures->recent);
     struct capture capture = {.path = vault_claim(captures->vault, event),
                               .until_ns = latest->elapsed_ns + CAPTURE_AFTER_NS};
@@ -116,14 +116,14 @@ const char *captures_start(struct captures *captures, const struct event *event)
     if (!capture.recorder) {
         captures->warn(error->message);
         vault_release(captures->vault, capture.path);
-        return NULL;
+        return nullptr;
     }
     bool going = true;
     for (GList *link = captures->recent.head; link && going; link = link->next)
         going = write_sample(captures, &capture, link->data);
     if (!going || !vault_make_room(captures->vault, 0)) {
         finish(captures, &capture);
-        return NULL;
+        return nullptr;
     }
     g_array_append_val(captures->running, capture);
     return capture.path;

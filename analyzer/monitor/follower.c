@@ -12,7 +12,7 @@
 #include "monitor/captures.h"
 #include "pipeline/candidates.h"
 
-#define LONGEST_OVERLAP_NS (3600 * NS_PER_S)
+static constexpr int64_t LONGEST_OVERLAP_NS = 3600 * NS_PER_S;
 
 enum {
     WARM_SAMPLES = 5,
@@ -24,9 +24,9 @@ enum {
 
 struct reading {
     struct session *session;
-    struct captures *captures;       /* or NULL */
-    struct diagnosis *latest;        /* NULL if the last sample failed */
-    struct process_entry *opened_as; /* or NULL */
+    struct captures *captures;       /* or nullptr */
+    struct diagnosis *latest;        /* nullptr if the last sample failed */
+    struct process_entry *opened_as; /* or nullptr */
     size_t warm_names;
     unsigned partial_samples; /* in a row */
 };
@@ -36,9 +36,10 @@ static struct reading *reading_open(const struct follower *follower, GError **er
     const struct watch_context *context = follower->context;
     g_autofree char *pid = g_strdup_printf("%d", follower->pid);
     g_autoptr(ProcessEntry) entry = process_describe(follower->pid);
-    struct session *session = session_open((char *[]){pid, NULL}, context->setup->session, error);
+    struct session *session =
+        session_open((char *[]){pid, nullptr}, context->setup->session, error);
     if (!session)
-        return NULL;
+        return nullptr;
     struct reading *reading = g_new0(struct reading, 1);
     reading->session = session;
     reading->opened_as = g_steal_pointer(&entry);
@@ -140,7 +141,7 @@ void follower_free(struct follower *follower)
 bool follower_open(struct follower *follower, GError **error)
 {
     follower->current = follower->current ?: reading_open(follower, error);
-    return follower->current != NULL;
+    return follower->current != nullptr;
 }
 
 static bool successor_is_ready(struct follower *follower)
@@ -169,13 +170,13 @@ static struct reading *advance_successor(struct follower *follower)
     if (ailing)
         g_clear_pointer(&follower->successor, reading_free);
     if (!follower->successor && (ailing || has_outgrown(current)))
-        follower->successor = reading_open(follower, NULL);
+        follower->successor = reading_open(follower, nullptr);
     if (follower->successor &&
-        (!reading_next(follower->successor, NULL) ||
+        (!reading_next(follower->successor, nullptr) ||
          (ailing && !changed && current->latest && follower->successor->partial_samples > 0)))
         g_clear_pointer(&follower->successor, reading_free);
     if (!follower->successor || !(ailing || successor_is_ready(follower)))
-        return NULL;
+        return nullptr;
     struct reading *replaced = follower->current;
     follower->current = g_steal_pointer(&follower->successor);
     return replaced;
@@ -205,16 +206,16 @@ static void judge(struct follower *follower)
 
 void follower_sample(struct follower *follower)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_clear_pointer(&follower->verdict, verdict_free);
     bool read = follower_open(follower, &error) && reading_next(follower->current, &error);
     if (g_error_matches(error, POOLSCOPE_ERROR, ERROR_GONE)) {
-        alerts_end_others(follower->alerts, NULL, "the process exited");
+        alerts_end_others(follower->alerts, nullptr, "the process exited");
         close_readings(follower);
         follower->gone = true;
         return;
     }
-    struct reading *replaced = follower->current ? advance_successor(follower) : NULL;
+    struct reading *replaced = follower->current ? advance_successor(follower) : nullptr;
     if (!read && !replaced) {
         note_readable(follower, error->message);
         return;

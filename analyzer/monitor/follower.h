@@ -7,17 +7,17 @@
 /** What the followers of one monitor share. */
 struct watch_context {
     const struct monitor_setup *setup;
-    struct vault *vault; /* or NULL */
+    struct vault *vault; /* or nullptr */
     unsigned findings;   /* that have started */
 };
 
 struct follower {
     int pid;
-    char *program;    /* its label in the metrics; NULL until it is known */
+    char *program;    /* its label in the metrics; nullptr until it is known */
     unsigned replica; /* among those of that label; the monitor sets both */
     uint64_t samples;
     bool gone;
-    struct verdict *verdict; /* with lulls smoothed over; NULL while it cannot be read */
+    struct verdict *verdict; /* with lulls smoothed over; nullptr while it cannot be read */
 
     struct watch_context *context;
     struct alerts *alerts;
@@ -27,7 +27,7 @@ struct follower {
     unsigned failures;
 };
 
-/** @name is what the process list calls it, or NULL. */
+/** @name is what the process list calls it, or nullptr. */
 struct follower *follower_new(struct watch_context *context, int pid, const char *name);
 void follower_free(struct follower *follower);
 

@@ -6,10 +6,10 @@
 #include "report/metric_labels.h"
 #include "report/prometheus.h"
 
-#define SHORTEST_INTERVAL_NS NS_PER_S
-#define LONGEST_INTERVAL_NS (30 * NS_PER_S)
+static constexpr int64_t SHORTEST_INTERVAL_NS = NS_PER_S;
+static constexpr int64_t LONGEST_INTERVAL_NS = 30 * NS_PER_S;
 /* The usual interval is this many times the CPU time of a round: 2% of a core. */
-#define INTERVAL_PER_COST 50
+static constexpr int INTERVAL_PER_COST = 50;
 
 struct monitor {
     struct watch_context context;
@@ -19,10 +19,12 @@ struct monitor {
 
 struct monitor *monitor_new(const struct monitor_setup *setup, GError **error)
 {
-    struct vault *vault = NULL;
-    if (setup->capture_directory &&
-        !(vault = vault_open(setup->capture_directory, setup->capture_limit_bytes, error)))
-        return NULL;
+    struct vault *vault = nullptr;
+    if (setup->capture_directory) {
+        vault = vault_open(setup->capture_directory, setup->capture_limit_bytes, error);
+        if (!vault)
+            return nullptr;
+    }
     struct monitor *monitor = g_new0(struct monitor, 1);
     monitor->context = (struct watch_context){.setup = setup, .vault = vault};
     monitor->followers = g_ptr_array_new_with_free_func((GDestroyNotify)follower_free);
@@ -51,7 +53,7 @@ static struct follower *follower_of(struct monitor *monitor, int pid, const char
 bool monitor_follow(struct monitor *monitor, int pid, GError **error)
 {
     g_autoptr(ProcessEntry) entry = process_describe(pid);
-    return follower_open(follower_of(monitor, pid, entry ? entry->program : NULL), error);
+    return follower_open(follower_of(monitor, pid, entry ? entry->program : nullptr), error);
 }
 
 static void follow_candidates(struct monitor *monitor)
@@ -65,7 +67,7 @@ static void follow_candidates(struct monitor *monitor)
 static void label(struct monitor *monitor, struct follower *newcomer)
 {
     char *program = label_of_program(newcomer->name);
-    g_autoptr(GHashTable) taken = address_table_new(NULL);
+    g_autoptr(GHashTable) taken = address_table_new(nullptr);
     FOR_EACH (const struct follower, follower, monitor->followers)
         if (g_strcmp0(follower->program, program) == 0)
             g_hash_table_add(taken, as_key(follower->replica));

@@ -12,7 +12,7 @@ struct monitor_setup {
     const struct session_setup *session;
     bool all;                      /* follow every candidate, as processes come and go */
     int64_t interval_ns;           /* UNKNOWN for one that keeps the cost low */
-    const char *capture_directory; /* or NULL */
+    const char *capture_directory; /* or nullptr */
     uint64_t capture_limit_bytes;
     void (*on_event)(const struct event *event, void *context);
     void *context;

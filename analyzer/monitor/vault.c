@@ -32,11 +32,11 @@ struct vault *vault_open(const char *directory, uint64_t limit_bytes, GError **e
 {
     if (g_mkdir_with_parents(directory, 0700) != 0 || access(directory, W_OK | X_OK) != 0) {
         fail(error, ERROR_OUTPUT, "cannot save captures in %s: %s", directory, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     struct vault *vault = g_new(struct vault, 1);
     *vault = (struct vault){g_strdup(directory), limit_bytes,
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr)};
     return vault;
 }
 
@@ -53,13 +53,13 @@ const char *vault_claim(struct vault *vault, const struct event *event)
 {
     char stamp[sizeof "20000101T000000Z"];
     time_t seconds = (time_t)(event->wall_time_ns / NS_PER_S);
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&seconds, &(struct tm){0}));
+    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&seconds, &(struct tm){}));
     g_autofree char *name =
         g_strdup_printf("poolscope-%s-%.*s-%d-%.*s-%u" CAPTURE_SUFFIX, stamp, LONGEST_WORD,
                         event->program ?: "process", event->pid, LONGEST_WORD,
                         event->episode->finding->rule->id, event->number);
     g_strcanon(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-.", '_');
-    char *path = g_build_filename(vault->directory, name, NULL);
+    char *path = g_build_filename(vault->directory, name, nullptr);
     g_hash_table_add(vault->in_use, path);
     return path;
 }
@@ -83,11 +83,11 @@ bool vault_make_room(struct vault *vault, uint64_t more_bytes)
 {
     g_autoptr(GArray) files = ARRAY_OF(struct kept_file);
     g_array_set_clear_func(files, kept_file_clear);
-    g_autoptr(GDir) directory = g_dir_open(vault->directory, 0, NULL);
+    g_autoptr(GDir) directory = g_dir_open(vault->directory, 0, nullptr);
     uint64_t total = more_bytes;
     uint64_t fixed = more_bytes;
     for (const char *name; directory && (name = g_dir_read_name(directory));) {
-        g_autofree char *path = g_build_filename(vault->directory, name, NULL);
+        g_autofree char *path = g_build_filename(vault->directory, name, nullptr);
         struct stat status;
         if (fnmatch(CAPTURE_NAMES, name, 0) != 0 || lstat(path, &status) != 0 ||
             !S_ISREG(status.st_mode))

@@ -9,20 +9,20 @@
 static unsigned peer_port(const struct tcp_socket *socket)
 {
     const char *colon = strrchr(socket->peer, ':');
-    return colon ? (unsigned)g_ascii_strtoull(colon + 1, NULL, 10) : 0;
+    return colon ? (unsigned)g_ascii_strtoull(colon + 1, nullptr, 10) : 0;
 }
 
 static struct listener *listener_on(GArray *listeners, GHashTable *by_port, unsigned port)
 {
     uint64_t position = from_key(g_hash_table_lookup(by_port, as_key(port)));
-    return position ? &g_array_index(listeners, struct listener, position - 1) : NULL;
+    return position ? &g_array_index(listeners, struct listener, position - 1) : nullptr;
 }
 
 /* The sockets of one port count as one listener, whatever their addresses. */
 static GArray *listeners_of(const struct sockets *sockets, struct names *names)
 {
     GArray *listeners = ARRAY_OF(struct listener);
-    g_autoptr(GHashTable) by_port = address_table_new(NULL);
+    g_autoptr(GHashTable) by_port = address_table_new(nullptr);
     FOR_EACH_VALUE (const struct tcp_socket, socket, sockets->all) {
         if (!socket->listening || !socket->own)
             continue;
@@ -59,9 +59,9 @@ static struct wait *wait_on(struct target *target, const struct sockets *sockets
         return wait;
     }
     if (socket || !writing || !descriptor_is_stream(target, fd))
-        return NULL;
+        return nullptr;
     struct wait *wait = snapshot_add_wait(snapshot, WAIT_PIPE, "pipe");
-    wait->name = fd == STDOUT_FILENO ? "stdout" : fd == STDERR_FILENO ? "stderr" : NULL;
+    wait->name = fd == STDOUT_FILENO ? "stdout" : fd == STDERR_FILENO ? "stderr" : nullptr;
     return wait;
 }
 
@@ -85,7 +85,7 @@ static bool awaits_client(const struct snapshot *snapshot, const struct sockets 
  */
 static void find_queued_self_calls(const struct sockets *sockets, GHashTable *calls_by_peer)
 {
-    g_autoptr(GHashTable) served = address_table_new(NULL);
+    g_autoptr(GHashTable) served = address_table_new(nullptr);
     FOR_EACH_VALUE (const struct tcp_socket, socket, sockets->all) {
         gpointer port = as_key(socket->local_port);
         GPtrArray *calls = g_hash_table_lookup(calls_by_peer, socket->local);
@@ -106,7 +106,7 @@ void connections_add(struct target *target, struct names *names, struct snapshot
     if (!sockets)
         return;
     g_autoptr(GHashTable) calls_by_peer =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_ptr_array_unref);
     snapshot->listeners = listeners_of(sockets, names);
     FOR_EACH (struct thread, thread, snapshot->threads) {
         if (!thread->in_kernel || thread->wait || thread->busy == TRI_NO)
@@ -114,7 +114,8 @@ void connections_add(struct target *target, struct names *names, struct snapshot
         bool writing = false;
         int fd =
             task_blocked_fd(target, thread->carrier ? thread->carrier->tid : thread->tid, &writing);
-        struct wait *wait = fd < 0 ? NULL : wait_on(target, sockets, names, snapshot, fd, writing);
+        struct wait *wait =
+            fd < 0 ? nullptr : wait_on(target, sockets, names, snapshot, fd, writing);
         thread->wait = wait;
         if (wait && !writing && awaits_client(snapshot, sockets, fd))
             wait->kind = WAIT_SIGNAL;

@@ -12,14 +12,14 @@ struct file_source {
     struct recording_reader *recording;
 };
 
-static bool next_dump(struct source *source, const struct plan *plan G_GNUC_UNUSED,
-                      struct snapshot **snapshot, GError **error)
+static bool next_dump(struct source *source, const struct plan *, struct snapshot **snapshot,
+                      GError **error)
 {
     return timeline_next(((struct file_source *)source)->timeline, snapshot, error);
 }
 
-static bool next_recorded(struct source *source, const struct plan *plan G_GNUC_UNUSED,
-                          struct snapshot **snapshot, GError **error)
+static bool next_recorded(struct source *source, const struct plan *, struct snapshot **snapshot,
+                          GError **error)
 {
     struct file_source *file = (struct file_source *)source;
     if (file->setup->progress)
@@ -42,7 +42,7 @@ static void file_source_free(struct source *source)
 
 static struct source *publish(struct file_source file)
 {
-    static const struct source_ops dump_ops = {next_dump, file_source_free, NULL};
+    static const struct source_ops dump_ops = {next_dump, file_source_free, nullptr};
     static const struct source_ops recording_ops = {next_recorded, file_source_free, skim};
     file.source = file.timeline ? (struct source){&dump_ops, SOURCE_DUMP}
                                 : (struct source){&recording_ops, SOURCE_RECORDING};
@@ -53,7 +53,7 @@ static struct source *open_core(struct input *input, const struct source_setup *
                                 GError **error)
 {
     struct target *target = target_open_core(input, setup->sysroot, setup->progress, error);
-    return target ? process_source_new(target, SOURCE_CORE, setup, error) : NULL;
+    return target ? process_source_new(target, SOURCE_CORE, setup, error) : nullptr;
 }
 
 /** Takes @input. */
@@ -61,7 +61,7 @@ static struct source *open_recording(struct input *input, const struct source_se
                                      GError **error)
 {
     struct recording_reader *reader = recording_reader_new(input, setup->names, error);
-    return reader ? publish((struct file_source){.setup = setup, .recording = reader}) : NULL;
+    return reader ? publish((struct file_source){.setup = setup, .recording = reader}) : nullptr;
 }
 
 struct source *file_source_new(char *const *paths, const struct source_setup *setup, GError **error)
@@ -71,19 +71,19 @@ struct source *file_source_new(char *const *paths, const struct source_setup *se
         g_autoptr(Input) input = input_open(*path, error);
         enum file_kind kind = FILE_TEXT;
         if (!input || !file_kind_of(input, &kind, error))
-            return NULL;
+            return nullptr;
         if (kind != FILE_TEXT && paths[1]) {
             fail(error, ERROR_USAGE,
                  "%s is a %s, so name it alone: only text dumps can be combined", input_name(input),
                  kind == FILE_CORE ? "core" : "recording");
-            return NULL;
+            return nullptr;
         }
         if (kind == FILE_CORE)
             return open_core(input, setup, error);
         if (kind == FILE_RECORDING)
             return open_recording(g_steal_pointer(&input), setup, error);
         if (!timeline_read(timeline, input, setup->progress, error))
-            return NULL;
+            return nullptr;
     }
     return publish((struct file_source){.setup = setup, .timeline = g_steal_pointer(&timeline)});
 }

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 
 /* A finding that is back within this time, or in the next sample but one, is the same episode. */
-#define RELAPSE_NS (10 * NS_PER_S)
+static constexpr int64_t RELAPSE_NS = 10 * NS_PER_S;
 
 struct entry {
     struct episode episode;
@@ -13,7 +13,7 @@ struct entry {
 struct ledger {
     GHashTable *open;   /* struct entry, by finding key */
     GPtrArray *closed;  /* struct entry, oldest first */
-    GHashTable *trends; /* or NULL */
+    GHashTable *trends; /* or nullptr */
     unsigned samples;
     unsigned stride; /* samples for each trend point */
 };
@@ -35,7 +35,7 @@ struct ledger *ledger_new(bool keep_trends)
     struct ledger *ledger = g_new(struct ledger, 1);
     *ledger =
         (struct ledger){address_table_new(entry_free), g_ptr_array_new_with_free_func(entry_free),
-                        keep_trends ? trends_new() : NULL, 0, 1};
+                        keep_trends ? trends_new() : nullptr, 0, 1};
     return ledger;
 }
 
@@ -87,9 +87,9 @@ static void close_entry(struct ledger *ledger, struct entry *entry)
 static void end_others(struct ledger *ledger, struct moment now)
 {
     GHashTableIter iterator;
-    gpointer value = NULL;
+    gpointer value = nullptr;
     g_hash_table_iter_init(&iterator, ledger->open);
-    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+    while (g_hash_table_iter_next(&iterator, nullptr, &value)) {
         struct entry *entry = value;
         struct episode *episode = &entry->episode;
         episode->ended = episode->last.sample != now.sample;
@@ -104,7 +104,7 @@ static void end_others(struct ledger *ledger, struct moment now)
     }
 }
 
-static gboolean thin_out(gpointer key G_GNUC_UNUSED, gpointer value, gpointer data G_GNUC_UNUSED)
+static gboolean thin_out(gpointer, gpointer value, gpointer)
 {
     GArray *points = value;
     for (guint i = 0; 2 * i + 1 < points->len; i++)
@@ -118,7 +118,7 @@ static void add_trend_points(struct ledger *ledger, const struct diagnosis *diag
 {
     if (++ledger->samples > ledger->stride * MAX_TREND_POINTS) {
         ledger->stride *= 2;
-        g_hash_table_foreach_remove(ledger->trends, thin_out, NULL);
+        g_hash_table_foreach_remove(ledger->trends, thin_out, nullptr);
     }
     if (ledger->samples % ledger->stride != 0)
         return;
@@ -161,10 +161,10 @@ static void report_ended(const struct ledger *ledger, struct verdict *verdict)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     GHashTableIter iterator;
-    gpointer value = NULL;
-    g_ptr_array_extend(entries, ledger->closed, NULL, NULL);
+    gpointer value = nullptr;
+    g_ptr_array_extend(entries, ledger->closed, nullptr, nullptr);
     g_hash_table_iter_init(&iterator, ledger->open);
-    while (g_hash_table_iter_next(&iterator, NULL, &value))
+    while (g_hash_table_iter_next(&iterator, nullptr, &value))
         g_ptr_array_add(entries, value);
     g_ptr_array_sort(entries, earliest_first);
     FOR_EACH (const struct entry, entry, entries) {

@@ -4,7 +4,7 @@
 
 #define INTERPRETER_LOOP "_PyEval_EvalFrameDefault"
 /* No runtime numbers its threads this high. */
-#define NATIVE_ID_BASE (UINT64_C(1) << 62)
+static constexpr uint64_t NATIVE_ID_BASE = UINT64_C(1) << 62;
 
 static uint64_t address_at(const struct thread *thread, unsigned at)
 {
@@ -34,7 +34,7 @@ static const char *interpreter_of(const struct stack *stack)
     for (unsigned at = 0; at < stack->depth; at++)
         if (is_interpreter_loop(stack->frames[at]))
             return stack->frames[at]->module;
-    return NULL;
+    return nullptr;
 }
 
 /* Whether the runtime's frame @at is the next one out, once the native frames below @next are. */
@@ -51,7 +51,7 @@ static bool comes_first(const struct thread *thread, unsigned at, const struct t
 static void interleave(struct thread *thread, const struct thread *native, struct names *names)
 {
     const struct stack *own = thread->stack;
-    const char *interpreter = own->depth ? interpreter_of(native->stack) : NULL;
+    const char *interpreter = own->depth ? interpreter_of(native->stack) : nullptr;
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
     unsigned loops = 0;
     for (unsigned at = 0, next = 0; at < own->depth || next < native->stack->depth;) {
@@ -88,7 +88,7 @@ static struct thread *add_own_thread(struct snapshot *snapshot, const struct thr
 /* A mounted virtual thread runs on top of its carrier, so the native frames are its. */
 static GHashTable *index_by_tid(const struct snapshot *snapshot)
 {
-    GHashTable *by_tid = address_table_new(NULL);
+    GHashTable *by_tid = address_table_new(nullptr);
     FOR_EACH (struct thread, thread, snapshot->threads) {
         gpointer key = as_key((uint64_t)(thread->carrier ? thread->carrier->tid : thread->tid));
         if (thread->carrier || !g_hash_table_contains(by_tid, key))
@@ -105,7 +105,7 @@ static void *by_tid_of(GHashTable *by_tid, const struct thread *thread)
 /* The runtime knows nothing of a mutex that a native library takes. */
 static void copy_lock_waits(struct snapshot *snapshot, const GPtrArray *merged, GHashTable *threads)
 {
-    g_autoptr(GHashTable) copies = address_table_new(NULL);
+    g_autoptr(GHashTable) copies = address_table_new(nullptr);
     FOR_EACH (const struct thread, native, merged) {
         struct thread *thread = by_tid_of(threads, native);
         const struct wait *lock = native->wait;

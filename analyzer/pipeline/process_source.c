@@ -64,7 +64,7 @@ static struct snapshot *read_live(struct process_source *process, const struct p
         struct snapshot *snapshot = reader_sample(process->reader, plan, error);
         target_release_mappings(process->target);
         if (!snapshot)
-            return NULL;
+            return nullptr;
         snapshot->time_ns = clock_now_ns();
         bool blurred = plan->diagnose && stillness_end(process->stillness, snapshot, !plan->once);
         bool again =
@@ -83,7 +83,7 @@ static bool process_next(struct source *source, const struct plan *plan, struct 
     struct process_source *process = (struct process_source *)source;
     struct names *names = process->setup->names;
     bool live = source->kind == SOURCE_LIVE;
-    *out = NULL;
+    *out = nullptr;
     if (!live && process->samples > 0)
         return true;
     struct snapshot *snapshot =
@@ -127,5 +127,5 @@ struct source *process_source_new(struct target *target, enum source_kind kind,
     if (process->reader)
         return &process->source;
     process_free(&process->source);
-    return NULL;
+    return nullptr;
 }

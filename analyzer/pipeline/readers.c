@@ -41,10 +41,10 @@ static const struct runtime runtimes[] = {
 struct reader {
     struct target *target;
     const struct source_setup *setup;
-    const struct runtime *runtime; /* NULL if the process is read as machine code alone */
+    const struct runtime *runtime; /* nullptr if the process is read as machine code alone */
     void *state;
     char *executable;
-    struct native *native;      /* NULL until it is needed */
+    struct native *native;      /* nullptr until it is needed */
     const char *runtime_fault;  /* why a runtime that is there could not be read */
     const char *unread_runtime; /* its name */
     bool generates_code;
@@ -56,10 +56,11 @@ static void choose_runtime(struct reader *reader)
     for (size_t i = 0; i < G_N_ELEMENTS(runtimes) && !target_denied(target); i++) {
         if (!runtimes[i].detect(target))
             continue;
-        g_autoptr(GError) fault = NULL;
+        g_autoptr(GError) fault = nullptr;
         reader->state = runtimes[i].open(target, reader->setup, &fault);
-        reader->runtime = reader->state ? &runtimes[i] : NULL;
-        reader->runtime_fault = fault ? names_string(reader->setup->names, fault->message) : NULL;
+        reader->runtime = reader->state ? &runtimes[i] : nullptr;
+        reader->runtime_fault =
+            fault ? names_string(reader->setup->names, fault->message) : nullptr;
         reader->unread_runtime = runtimes[i].name;
         reader->generates_code = runtimes[i].generates_code;
         break;
@@ -78,7 +79,7 @@ struct reader *reader_open(struct target *target, const struct source_setup *set
     struct reader reader = {.target = target, .setup = setup};
     choose_runtime(&reader);
     if (!reader.state && !target_check_alive(target, error))
-        return NULL;
+        return nullptr;
     reader.executable = target_executable(target);
     return g_memdup2(&reader, sizeof reader);
 }
@@ -133,10 +134,10 @@ static struct snapshot *sample_merged(struct reader *reader, const struct plan *
     stacks_only.diagnose = false;
     g_autoptr(Snapshot) before = sample_native(reader, &stacks_only, error);
     g_autoptr(Snapshot) snapshot =
-        before ? reader->runtime->sample(reader->state, plan, error) : NULL;
-    g_autoptr(Snapshot) after = snapshot ? sample_native(reader, &stacks_only, error) : NULL;
+        before ? reader->runtime->sample(reader->state, plan, error) : nullptr;
+    g_autoptr(Snapshot) after = snapshot ? sample_native(reader, &stacks_only, error) : nullptr;
     if (!after)
-        return NULL;
+        return nullptr;
     native_merge(snapshot, before, after, reader->setup->names);
     return g_steal_pointer(&snapshot);
 }

@@ -10,7 +10,7 @@
 #include "formats/recording/writer.h"
 
 struct recorder {
-    char *path; /* NULL for standard output */
+    char *path; /* nullptr for standard output */
     char *name;
     int fd;
     struct recording_writer *writer;
@@ -31,10 +31,10 @@ struct recorder *recorder_open(const char *path, GError **error)
             fail(error, ERROR_OUTPUT, "%s already exists; remove it or choose another name", name);
         else
             fail(error, ERROR_OUTPUT, "cannot create %s: %s", name, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     struct recorder *recorder = g_new0(struct recorder, 1);
-    recorder->path = streams ? NULL : g_strdup(path);
+    recorder->path = streams ? nullptr : g_strdup(path);
     recorder->name = g_steal_pointer(&name);
     recorder->fd = fd;
     recorder->writer = recording_writer_new();

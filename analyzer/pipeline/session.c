@@ -41,18 +41,18 @@ static struct source *open_source(char *const *sources, const struct source_setu
             fail(error, ERROR_USAGE,
                  "pid %s must be the only source; for a file of that name, write ./%s", *each,
                  *each);
-            return NULL;
+            return nullptr;
         }
     }
     if (!session_names_a_pid(sources[0]))
         return file_source_new(sources, setup, error);
     guint64 pid = 0;
-    if (!g_ascii_string_to_unsigned(sources[0], 10, 1, G_MAXINT, &pid, NULL)) {
+    if (!g_ascii_string_to_unsigned(sources[0], 10, 1, G_MAXINT, &pid, nullptr)) {
         fail(error, ERROR_GONE, "there is no process %s", sources[0]);
-        return NULL;
+        return nullptr;
     }
     struct target *target = target_open((int)pid, error);
-    return target ? process_source_new(target, SOURCE_LIVE, setup, error) : NULL;
+    return target ? process_source_new(target, SOURCE_LIVE, setup, error) : nullptr;
 }
 
 struct session *session_open(char *const *sources, const struct session_setup *setup,
@@ -66,7 +66,7 @@ struct session *session_open(char *const *sources, const struct session_setup *s
                                                   .progress = setup->progress};
     session->source = open_source(sources, &session->source_setup, error);
     if (!session->source)
-        return NULL;
+        return nullptr;
     session->analysis = analysis_new(setup->book->catalog, setup->horizon_ns);
     session->engine = engine_new(setup->book);
     session->ledger = ledger_new(setup->keep_trends);
@@ -102,7 +102,7 @@ static const char *describe_no_match(struct diagnosis *diagnosis, char *const *g
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const struct pool, pool, diagnosis->pools)
         g_ptr_array_add(names, (gpointer)pool->name);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_autofree char *wanted = g_strjoinv(" or ", (char **)globs);
     g_string_printf(text, "no pool matches %s; there %s", wanted,
                     names->len == 0   ? "are none"
@@ -120,7 +120,7 @@ static void hide_pools(struct diagnosis *diagnosis, char *const *globs)
         pool->hidden = !text_matches_any(globs, pool->name);
         any |= !pool->hidden;
     }
-    diagnosis->no_match = any ? NULL : describe_no_match(diagnosis, globs);
+    diagnosis->no_match = any ? nullptr : describe_no_match(diagnosis, globs);
 }
 
 /* A pool that a finding names stays, so that each id in a report can be looked up. */
@@ -154,7 +154,7 @@ static struct skim skim(struct session *session)
 {
     const struct session_setup *setup = session->setup;
     if (!setup->skims || !session->source->ops->skim || !session->latest)
-        return (struct skim){0};
+        return (struct skim){};
     // After a sample that was set aside, none is passed over until the findings agree again.
     bool astray = session->latest->mark != session->mark;
     return session->source->ops->skim(session->source, session->mark,
@@ -175,12 +175,12 @@ static bool is_misled(struct session *session, struct skim skimmed)
 
 bool session_next(struct session *session, struct diagnosis **diagnosis, GError **error)
 {
-    *diagnosis = NULL;
+    *diagnosis = nullptr;
     struct skim skimmed;
     do {
         skimmed = skim(session);
         session->skimmed += skimmed.samples;
-        struct snapshot *snapshot = NULL;
+        struct snapshot *snapshot = nullptr;
         if (!session->source->ops->next(session->source, &session->setup->plan, &snapshot, error))
             return false;
         if (!snapshot)

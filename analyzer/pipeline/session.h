@@ -7,17 +7,17 @@
 struct session_setup {
     const struct rulebook *book;
     struct plan plan;    /* without plan.diagnose, threads are only grouped into pools */
-    const char *sysroot; /* or NULL */
-    char *const *pools;  /* globs of the pools to judge and show; NULL for all */
+    const char *sysroot; /* or nullptr */
+    char *const *pools;  /* globs of the pools to judge and show; nullptr for all */
     int64_t horizon_ns;  /* how far rates and trends look back */
     bool keep_trends;    /* for verdict.trends */
     bool skims;          /* it may pass over those samples of a recording that change no finding */
-    /** Told of long work, with the share that is done or a negative number. May be NULL. */
+    /** Told of long work, with the share that is done or a negative number. May be nullptr. */
     void (*progress)(const char *what, double share);
 };
 
 /**
- * @sources is one pid, or files, and ends with NULL. One thread at a time may use a session, but
+ * @sources is one pid, or files, and ends with nullptr. One thread at a time may use a session, but
  * any may read its diagnoses and verdicts meanwhile. They must end before it does.
  */
 struct session *session_open(char *const *sources, const struct session_setup *setup,
@@ -33,7 +33,7 @@ size_t session_names_count(const struct session *session);
 
 /**
  * Takes a sample, without waiting. Sets @diagnosis, which the session holds until the next call, or
- * NULL after a file's last sample. ERROR_GONE says that a live process has exited.
+ * nullptr after a file's last sample. ERROR_GONE says that a live process has exited.
  */
 bool session_next(struct session *session, struct diagnosis **diagnosis, GError **error);
 

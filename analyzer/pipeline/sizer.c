@@ -2,9 +2,9 @@
 
 #include "analysis/sizing.h"
 
-#define USUAL_LENGTH_NS (10 * NS_PER_S)
+static constexpr int64_t USUAL_LENGTH_NS = 10 * NS_PER_S;
 /* Task time comes from the mean of the busy threads, which takes many samples. */
-#define SHORTEST_INTERVAL_NS (10 * NS_PER_MS)
+static constexpr int64_t SHORTEST_INTERVAL_NS = 10 * NS_PER_MS;
 
 enum {
     USUAL_SAMPLES = 500,
@@ -30,12 +30,12 @@ const struct diagnosis *sizer_measure(struct session *session, struct window win
     if (window.length_ns == UNKNOWN)
         window.length_ns = live ? USUAL_LENGTH_NS : INT64_MAX;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (const struct diagnosis *latest = NULL;;) {
-        struct diagnosis *diagnosis = NULL;
+    for (const struct diagnosis *latest = nullptr;;) {
+        struct diagnosis *diagnosis = nullptr;
         int64_t began_ns = clock_now_ns();
         int64_t cpu_ns = clock_cpu_ns();
         if (!session_next(session, &diagnosis, error))
-            return NULL;
+            return nullptr;
         latest = diagnosis ?: latest;
         if (!diagnosis || diagnosis->elapsed_ns >= window.length_ns)
             return latest;
@@ -53,7 +53,7 @@ GPtrArray *sizer_advise(struct arena *arena, const struct rulebook *book,
 {
     GPtrArray *sizings = arena_list(arena);
     if (!diagnosis) {
-        g_ptr_array_add(sizings, sizing_advise(arena, book->catalog, NULL, NULL, given));
+        g_ptr_array_add(sizings, sizing_advise(arena, book->catalog, nullptr, nullptr, given));
         return sizings;
     }
     FOR_EACH (const struct pool, pool, diagnosis->pools)

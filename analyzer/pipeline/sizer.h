@@ -12,6 +12,7 @@ const struct diagnosis *sizer_measure(struct session *session, struct window win
                                       void (*progress)(const char *what, double share),
                                       GError **error);
 
-/** Gives struct sizing for each pool, or just one where @diagnosis is NULL. @arena owns it all. */
+/** Gives struct sizing for each pool, or just one where @diagnosis is nullptr. @arena owns it all.
+ */
 GPtrArray *sizer_advise(struct arena *arena, const struct rulebook *book,
                         const struct diagnosis *diagnosis, const struct figures *given);

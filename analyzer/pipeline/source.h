@@ -8,11 +8,11 @@
 struct source;
 
 struct source_ops {
-    /** Sets @snapshot, which the caller frees, or NULL after the last one. */
+    /** Sets @snapshot, which the caller frees, or nullptr after the last one. */
     bool (*next)(struct source *source, const struct plan *plan, struct snapshot **snapshot,
                  GError **error);
     void (*free)(struct source *source);
-    /** As recording_reader_skim(). NULL unless the source is a recording. */
+    /** As recording_reader_skim(). nullptr unless the source is a recording. */
     struct skim (*skim)(struct source *source, uint32_t mark, int64_t lead_ns);
 };
 
@@ -26,8 +26,8 @@ struct source {
 struct source_setup {
     const struct catalog *catalog;
     struct names *names;
-    const char *sysroot; /* or NULL */
-    /** Told of long work, with the share that is done or a negative number. May be NULL. */
+    const char *sysroot; /* or nullptr */
+    /** Told of long work, with the share that is done or a negative number. May be nullptr. */
     void (*progress)(const char *what, double share);
 };
 
@@ -37,6 +37,6 @@ struct target;
 struct source *process_source_new(struct target *target, enum source_kind kind,
                                   const struct source_setup *setup, GError **error);
 
-/** Tells each file's kind from its content. @paths ends with NULL; "-" is standard input. */
+/** Tells each file's kind from its content. @paths ends with nullptr; "-" is standard input. */
 struct source *file_source_new(char *const *paths, const struct source_setup *setup,
                                GError **error);

@@ -48,9 +48,9 @@ void stillness_free(struct stillness *stillness)
 void stillness_begin(struct stillness *stillness)
 {
     GHashTableIter iterator;
-    gpointer value = NULL;
+    gpointer value = nullptr;
     g_hash_table_iter_init(&iterator, stillness->waiters);
-    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+    while (g_hash_table_iter_next(&iterator, nullptr, &value)) {
         struct waiter *waiter = value;
         if (waiter->tid && !task_progress(stillness->target, waiter->tid, &waiter->progress))
             g_hash_table_iter_remove(&iterator);

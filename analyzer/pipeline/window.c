@@ -1,7 +1,7 @@
 #include "pipeline/window.h"
 
 /* Only a suspicion this early lengthens the window: a busy server always has a newer one. */
-#define EARLY_NS (2 * NS_PER_S)
+static constexpr int64_t EARLY_NS = 2 * NS_PER_S;
 
 enum {
     USUAL_INTERVALS = 4,
@@ -40,7 +40,7 @@ static void sample(struct window window, struct watched *watched, int64_t planne
 {
     bool live = session_kind(watched->session) == SOURCE_LIVE;
     do {
-        struct diagnosis *diagnosis = NULL;
+        struct diagnosis *diagnosis = nullptr;
         watched->done = !session_next(watched->session, &diagnosis, &watched->error) || !diagnosis;
         watched->latest = diagnosis ?: watched->latest;
     } while (!live && !watched->done);
@@ -68,7 +68,7 @@ void window_run(struct window window, struct watched *watched, size_t count,
     int64_t interval_ns = interval_of(window);
     int64_t due_ns = 0;
     for (int64_t round = 0;; round++) {
-        const struct diagnosis *going = NULL;
+        const struct diagnosis *going = nullptr;
         for (struct watched *each = watched; each < watched + count; each++) {
             if (!each->done)
                 sample(window, each, round * interval_ns);

@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "pipeline/session.h"
 
-#define WINDOW_USUAL_NS NS_PER_S
-#define WINDOW_LONGEST_NS (10 * NS_PER_S)
+constexpr int64_t WINDOW_USUAL_NS = NS_PER_S;
+constexpr int64_t WINDOW_LONGEST_NS = 10 * NS_PER_S;
 
 struct window {
     int64_t length_ns;   /* UNKNOWN for the usual second, and longer while a pool is suspect */
@@ -15,12 +15,12 @@ struct window {
 /** A session that is being sampled through a window. */
 struct watched {
     struct session *session;
-    const struct diagnosis *latest; /* NULL before the first sample */
+    const struct diagnosis *latest; /* nullptr before the first sample */
     GError *error;                  /* that ended the sampling; the caller frees it */
     bool done;
 };
 
-/** Samples each of @watched until its window or its file ends. @progress may be NULL. */
+/** Samples each of @watched until its window or its file ends. @progress may be nullptr. */
 void window_run(struct window window, struct watched *watched, size_t count,
                 void (*progress)(const char *what, double share));
 

@@ -44,7 +44,7 @@ static void append_awaited(GString *out, const struct wait *wait)
         [WAIT_SOCKET] = "a socket",      [WAIT_PIPE] = "a pipe to be read",
         [WAIT_DISK] = "a disk",
     };
-    const char *detail = wait->owner_died ? NULL : wait->name;
+    const char *detail = wait->owner_died ? nullptr : wait->name;
     if (!detail && wait->type && wait->kind < WAIT_SOCKET && wait->kind != WAIT_JOIN)
         detail = type_short_name(wait->type);
     g_string_append_printf(out, " for %s", words[wait->kind]);
@@ -131,7 +131,7 @@ static bool add_link(struct tracer *tracer, struct chain_link link, gconstpointe
 static void trace_members(struct tracer *tracer, const GPtrArray *members, unsigned depth,
                           const char *via);
 
-// NOLINTNEXTLINE(misc-no-recursion): add_link() bounds the depth
+// Recursion is add_link() bounds the depth.
 static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned depth,
                         const struct leads *leads)
 {
@@ -153,12 +153,12 @@ static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned
                       "served by");
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): add_link() bounds the depth
+// Recursion is add_link() bounds the depth.
 static void trace_waits(struct tracer *tracer, const GPtrArray *members, unsigned depth)
 {
     const struct wait *wait = wait_of(members->pdata[0]);
     g_autoptr(Tally) tasks = tally_new();
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     struct leads leads = {arena_list(tracer->arena), arena_list(tracer->arena),
                           arena_list(tracer->arena), tasks, seen};
     guint position = tracer->links->len - 1;
@@ -188,10 +188,10 @@ static const struct member *first_undrawn(const struct tracer *tracer, const GPt
     FOR_EACH (const struct member, member, members)
         if (!g_hash_table_contains(tracer->drawn, member))
             return member;
-    return NULL;
+    return nullptr;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): add_link() bounds the depth
+// Recursion is add_link() bounds the depth.
 static void trace_members(struct tracer *tracer, const GPtrArray *members, unsigned depth,
                           const char *via)
 {
@@ -208,8 +208,8 @@ static void trace_members(struct tracer *tracer, const GPtrArray *members, unsig
             left_out += alike->len;
             continue;
         }
-        GString *who = g_string_new(NULL);
-        GString *where = g_string_new(NULL);
+        GString *who = g_string_new(nullptr);
+        GString *where = g_string_new(nullptr);
         phrase_who(who, alike);
         phrase_place(where, first);
         struct chain_link link = {.depth = depth,
@@ -233,12 +233,12 @@ static void trace_members(struct tracer *tracer, const GPtrArray *members, unsig
 GArray *chain_of(struct arena *arena, const struct diagnosis *diagnosis,
                  const struct finding *finding)
 {
-    g_autoptr(GHashTable) drawn = address_table_new(NULL);
+    g_autoptr(GHashTable) drawn = address_table_new(nullptr);
     struct tracer tracer = {
-        arena, diagnosis, arena_array(arena, sizeof(struct chain_link)), drawn, {0}};
+        arena, diagnosis, arena_array(arena, sizeof(struct chain_link)), drawn, {}};
     if (finding->rule->quiet)
         return tracer.links;
-    trace_members(&tracer, finding->victims, 0, NULL);
+    trace_members(&tracer, finding->victims, 0, nullptr);
     GPtrArray *rest = arena_list(arena);
     FOR_EACH (struct member, member, finding->members)
         if (member_is_busy(member) || member->thread->wait)
@@ -247,7 +247,7 @@ GArray *chain_of(struct arena *arena, const struct diagnosis *diagnosis,
     if (rest->len > 0 && finding->subject->scope == SCOPE_GROUP &&
         g_strcmp0(subject_text(finding->subject, FACT_GROUP_KIND), "deadlock") == 0)
         g_ptr_array_set_size(rest, 1);
-    trace_members(&tracer, rest, 0, NULL);
+    trace_members(&tracer, rest, 0, nullptr);
     return tracer.links;
 }
 
@@ -269,8 +269,9 @@ void chain_link_append(GString *out, const struct chain_link *link)
 /* A pool that waits for its own queue needs no drawing. */
 static void add_plain_cycle(struct arena *arena, const struct finding *finding, GPtrArray *lines)
 {
-    g_ptr_array_extend(lines, phrase_places(arena, finding->members, MOST_BRANCHES), NULL, NULL);
-    g_ptr_array_extend(lines, finding->evidence, NULL, NULL);
+    g_ptr_array_extend(lines, phrase_places(arena, finding->members, MOST_BRANCHES), nullptr,
+                       nullptr);
+    g_ptr_array_extend(lines, finding->evidence, nullptr, nullptr);
     const GPtrArray *folds = fold_places(arena, finding->victims, true);
     for (guint i = 0; i < MIN(folds->len, MOST_BRANCHES); i++) {
         const GPtrArray *alike = folds->pdata[i];
@@ -292,13 +293,13 @@ GPtrArray *chain_evidence(struct arena *arena, const struct diagnosis *diagnosis
     }
     const GArray *links = chain_of(arena, diagnosis, finding);
     FOR_EACH_VALUE (const struct chain_link, link, links) {
-        GString *line = g_string_new(NULL);
+        GString *line = g_string_new(nullptr);
         if (link->depth > 0)
             g_string_printf(line, "%*s-> ", 2 * ((int)link->depth - 1), "");
         chain_link_append(line, link);
         g_ptr_array_add(lines, arena_take(arena, line));
     }
-    g_ptr_array_extend(lines, finding->evidence, NULL, NULL);
+    g_ptr_array_extend(lines, finding->evidence, nullptr, nullptr);
     if (finding->confidence != CONFIDENCE_PROVEN && diagnosis->source == SOURCE_DUMP)
         g_ptr_array_add(
             lines, (gpointer) "`poolscope check PID` on the live process would settle it, from "

@@ -7,11 +7,11 @@
 struct chain_link {
     unsigned depth;
     GPtrArray *members;      /* empty for a queue */
-    const struct pool *pool; /* theirs, or the queue's; or NULL */
-    const char *via;         /* how the link above depends on it: "held by"; or NULL */
+    const struct pool *pool; /* theirs, or the queue's; or nullptr */
+    const char *via;         /* how the link above depends on it: "held by"; or nullptr */
     const char *who;         /* "4 of order-worker", "main", "the queue of order-worker" */
     const char *what;        /* "wait for a lock (Account)", "runs" */
-    const char *where;       /* "FutureTask.get, called from A.b (A.java:31)"; or NULL */
+    const char *where;       /* "FutureTask.get, called from A.b (A.java:31)"; or nullptr */
     int closes;              /* the earlier link that this one repeats, or -1 */
     bool is_cycle;           /* that link leads to this one */
     bool is_cause;

@@ -27,7 +27,7 @@ void report_event_text(FILE *out, const struct event *event)
 {
     json_t *time = json_of_time(event->wall_time_ns);
     g_autofree char *kind = g_ascii_strup(event_names[event->kind], -1);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     g_string_printf(line, "%s %-5s %s[%d]", json_string_value(time), kind,
                     event->program ?: "process", event->pid);
     json_decref(time);
@@ -45,7 +45,7 @@ static json_t *json_of_finding(const struct event *event)
     json_t *pools = json_array();
     FOR_EACH (const struct pool, pool, event->episode->finding->pools)
         json_array_append_new(pools, json_string(pool->name));
-    g_autofree char *capture = event->capture ? g_utf8_make_valid(event->capture, -1) : NULL;
+    g_autofree char *capture = event->capture ? g_utf8_make_valid(event->capture, -1) : nullptr;
     json_object_update_new(object,
                            json_pack("{si so sb sf ss?}", "finding", (int)event->number, "pools",
                                      pools, "ended", event->kind == EVENT_END, "held_s",

@@ -10,7 +10,7 @@ static int busiest_first(const void *left_fold, const void *right_fold)
 
 GArray *fold_stacks(struct arena *arena, const GPtrArray *members)
 {
-    g_autoptr(GHashTable) by_stack = address_table_new(NULL);
+    g_autoptr(GHashTable) by_stack = address_table_new(nullptr);
     GArray *folds = arena_array(arena, sizeof(struct fold));
     FOR_EACH (struct member, member, members) {
         const struct stack *stack = member->thread->stack;
@@ -48,7 +48,7 @@ static int largest_first(const void *left, const void *right)
 
 GPtrArray *fold_places(struct arena *arena, const GPtrArray *members, bool by_pool)
 {
-    g_autoptr(GHashTable) by_place = address_table_new(NULL);
+    g_autoptr(GHashTable) by_place = address_table_new(nullptr);
     GPtrArray *folds = arena_list(arena);
     FOR_EACH (struct member, member, members) {
         gpointer place = place_of(member, by_pool);

@@ -112,7 +112,7 @@ static void write_finding(const struct section *section, const struct episode *e
     GPtrArray *lines = finding->rule->quiet
                            ? arena_list(section->arena)
                            : phrase_places(section->arena, finding->members, PLACES_NAMED);
-    g_ptr_array_extend(lines, finding->evidence, NULL, NULL);
+    g_ptr_array_extend(lines, finding->evidence, nullptr, nullptr);
     FOR_EACH (const char, line, lines)
         html_printf(out, "<li>%s</li>\n", line);
     fputs("</ul>\n", out);
@@ -242,7 +242,7 @@ static void write_limits(FILE *out, const struct diagnosis *diagnosis)
 
 static void write_section(FILE *out, const struct verdict *verdict, unsigned number)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     struct section section = {out, verdict, number, arena_new(), text};
     write_header(&section);
     if (verdict->diagnosis) {
@@ -259,7 +259,7 @@ static void write_section(FILE *out, const struct verdict *verdict, unsigned num
 
 void report_html(FILE *out, const GPtrArray *verdicts)
 {
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) title = g_string_new(nullptr);
     phrase_verdict(title, verdicts->pdata[0]);
     html_printf(out,
                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"

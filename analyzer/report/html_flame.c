@@ -31,12 +31,13 @@ struct flame {
 
 static const struct frame *frame_at(const struct fold *fold, unsigned depth)
 {
-    return depth < fold->stack->depth ? fold->stack->frames[fold->stack->depth - 1 - depth] : NULL;
+    return depth < fold->stack->depth ? fold->stack->frames[fold->stack->depth - 1 - depth]
+                                      : nullptr;
 }
 
 static const char *function_at(const struct fold *fold, unsigned depth)
 {
-    return depth < fold->stack->depth ? frame_at(fold, depth)->function : NULL;
+    return depth < fold->stack->depth ? frame_at(fold, depth)->function : nullptr;
 }
 
 static int from_the_root(const void *left, const void *right)
@@ -105,8 +106,8 @@ static void append_frame(GString *out, const struct box *box, unsigned depth, bo
 
 static void write_box(FILE *out, const struct flame *flame, const struct box *box, unsigned rows)
 {
-    g_autoptr(GString) label = g_string_new(NULL);
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) label = g_string_new(nullptr);
+    g_autoptr(GString) title = g_string_new(nullptr);
     bool own = box->frames > 0 &&
                !catalog_is_library_frame(flame->catalog, frame_at(box->folds, box->depth));
     if (box->frames == 0)

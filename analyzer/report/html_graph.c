@@ -31,7 +31,7 @@ static int width_of(const char *text)
 
 static const char *shortened(struct arena *arena, const char *text)
 {
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(nullptr);
     text_append_column(out, text, (int)MIN(text_width(text), MOST_CHARACTERS));
     return arena_take(arena, out);
 }
@@ -46,7 +46,7 @@ static void measure(struct arena *arena, struct box *box, int y)
                                 : arena_printf(arena, "%s %s%s", link->who, link->what ?: "",
                                                link->is_cause ? " (the cause)" : "");
     box->lines[0] = shortened(arena, first);
-    box->lines[1] = link->where && !repeats ? shortened(arena, link->where) : NULL;
+    box->lines[1] = link->where && !repeats ? shortened(arena, link->where) : nullptr;
     box->x = 2 + (int)link->depth * INDENT;
     box->y = y + (link->via && !repeats ? LINE : 0);
     box->width = MAX(width_of(box->lines[0]), width_of(box->lines[1])) + 2 * PADDING;
@@ -123,7 +123,7 @@ static void write_graph(FILE *out, struct arena *arena, const GArray *chain)
         right + (lanes + 2) * LANE, bottom);
     for (unsigned at = 0; at < chain->len; at++) {
         const struct box *box = &boxes[at];
-        g_autoptr(GString) sentence = g_string_new(NULL);
+        g_autoptr(GString) sentence = g_string_new(nullptr);
         chain_link_append(sentence, box->link);
         html_printf(out, "<g class=\"%s\"><title>%s</title>",
                     box->link->is_cause ? "cause" : "node", sentence->str);

@@ -91,7 +91,7 @@ static void write_chart(const struct chart *chart, const char *label, size_t ser
         return;
     }
     top = with_workers ? fmax(top, peak(chart->points, SERIES(workers))) : top;
-    g_autoptr(GString) scale = g_string_new(NULL);
+    g_autoptr(GString) scale = g_string_new(nullptr);
     if (top > 0)
         text_append_number(scale, top);
     html_printf(
@@ -137,7 +137,7 @@ void html_trends(FILE *out, const struct verdict *verdict)
         return;
     }
     struct chart chart = {out, verdict, .span_s = seconds_of(diagnosis->elapsed_ns)};
-    g_autoptr(GString) span = g_string_new(NULL);
+    g_autoptr(GString) span = g_string_new(nullptr);
     text_append_seconds(span, chart.span_s);
     html_printf(out,
                 "<p class=\"faint\">Each chart spans the %s that were sampled, and is shaded while "

@@ -68,14 +68,15 @@ json_t *json_of_source(const struct diagnosis *diagnosis)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
     const struct thread *fatal = snapshot->fatal_thread;
-    struct value elapsed = {snapshot->time_ns != UNKNOWN, seconds_of(diagnosis->elapsed_ns), NULL};
+    struct value elapsed = {snapshot->time_ns != UNKNOWN, seconds_of(diagnosis->elapsed_ns),
+                            nullptr};
     return json_pack("{ss so ss ss? si si ss? so so ss? ss? so}", "kind",
                      source_kind_names[diagnosis->source], "pid", json_of_pid(snapshot->pid),
                      "runtime", snapshot->runtime, "version", snapshot->version, "samples",
                      (int)diagnosis->samples, "threads", (int)snapshot->threads->len, "program",
                      snapshot->program, "time", json_of_time(snapshot->wall_time_ns), "window_s",
                      json_of_value(elapsed, UNIT_SECONDS), "fatal_signal", snapshot->fatal_signal,
-                     "fatal_thread", fatal ? thread_label(fatal) : NULL, "notes",
+                     "fatal_thread", fatal ? thread_label(fatal) : nullptr, "notes",
                      json_of_texts(snapshot->notes));
 }
 

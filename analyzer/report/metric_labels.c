@@ -28,11 +28,13 @@ static size_t hash_length(const char *word)
 
 void label_append_stable(GString *out, const char *name, bool server)
 {
+    // NOLINTNEXTLINE(*.ArrayBound): the analyzer does not bound what strspn() returns
     for (const char *at = name; *at && g_utf8_pointer_to_offset(name, at) < MAX_LABEL_CHARS;) {
         bool starts_word = at == name || !g_ascii_isalnum(at[-1]);
         size_t hash = starts_word ? hash_length(at) : 0;
         size_t digits = strspn(at, G_CSET_DIGITS);
-        bool port = server && starts_word && g_ascii_strtoull(at, NULL, 10) < FIRST_EPHEMERAL_PORT;
+        bool port =
+            server && starts_word && g_ascii_strtoull(at, nullptr, 10) < FIRST_EPHEMERAL_PORT;
         size_t length = hash ?: digits ?: (size_t)(g_utf8_next_char(at) - at);
         if (hash || (digits > LONGEST_ORDINAL && !port))
             g_string_append_c(out, 'N');
@@ -50,7 +52,7 @@ static const char *origin_of(const struct pool *pool)
 GHashTable *labels_of_pools(struct arena *arena, const struct diagnosis *diagnosis)
 {
     GHashTable *labels =
-        arena_keep(arena, address_table_new(NULL), (GDestroyNotify)g_hash_table_unref);
+        arena_keep(arena, address_table_new(nullptr), (GDestroyNotify)g_hash_table_unref);
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) siblings = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
@@ -61,7 +63,7 @@ GHashTable *labels_of_pools(struct arena *arena, const struct diagnosis *diagnos
     FOR_EACH (const struct pool, pool, diagnosis->pools) {
         bool many = from_key(g_hash_table_lookup(siblings, origin_of(pool))) > MAX_LABEL_SIBLINGS;
         const char *role = subject_text(pool->subject, FACT_POOL_ROLE);
-        GString *text = g_string_new(NULL);
+        GString *text = g_string_new(nullptr);
         label_append_stable(text, many ? origin_of(pool) : pool->name,
                             g_strcmp0(role, role_names[ROLE_REQUEST]) == 0);
         const char *label = arena_take(arena, text);
@@ -75,7 +77,7 @@ GHashTable *labels_of_pools(struct arena *arena, const struct diagnosis *diagnos
 
 char *label_of_program(const char *program)
 {
-    GString *label = g_string_new(NULL);
+    GString *label = g_string_new(nullptr);
     label_append_stable(label, program ?: "unknown", false);
     return g_string_free(label, FALSE);
 }

@@ -116,7 +116,7 @@ GPtrArray *phrase_places(struct arena *arena, const GPtrArray *members, unsigned
     for (guint i = 0; i < MIN(folds->len, most); i++) {
         const GPtrArray *alike = folds->pdata[i];
         const struct member *first = alike->pdata[0];
-        GString *line = g_string_new(NULL);
+        GString *line = g_string_new(nullptr);
         g_string_printf(line, "%u %s%s in ", alike->len,
                         first->activity == ACTIVITY_RUNNING ? "run" : "wait",
                         alike->len == 1 ? "s" : "");

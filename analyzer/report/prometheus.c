@@ -144,11 +144,11 @@ static GHashTable *pool_labels_of(struct page *page, GHashTable *known,
 static void add_verdict(struct page *page, const struct verdict *verdict, const char *labels)
 {
     const struct diagnosis *diagnosis = verdict->diagnosis;
-    g_autoptr(GHashTable) known = address_table_new(NULL);
+    g_autoptr(GHashTable) known = address_table_new(nullptr);
     if (diagnosis->snapshot->wall_time_ns != UNKNOWN)
         set(page, "last_sample_timestamp_seconds", "when the process was last read", labels,
             seconds_of(diagnosis->snapshot->wall_time_ns));
-    unsigned counts[SEVERITY_CRITICAL + 1] = {0};
+    unsigned counts[SEVERITY_CRITICAL + 1] = {};
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         if (episode->ended)
             continue;
@@ -215,7 +215,7 @@ void report_prometheus(FILE *out, const GPtrArray *verdicts)
     g_autoptr(GArray) sources = ARRAY_OF(struct metric_source);
     g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const struct verdict, verdict, verdicts) {
-        const char *program = verdict->diagnosis ? verdict->diagnosis->snapshot->program : NULL;
+        const char *program = verdict->diagnosis ? verdict->diagnosis->snapshot->program : nullptr;
         struct metric_source source = {verdict, label_of_program(program), 0,
                                        verdict->diagnosis ? verdict->diagnosis->samples : 0};
         FOR_EACH (const char, earlier, programs)

@@ -7,7 +7,7 @@
 
 /** One process. No two may have the same program and replica. */
 struct metric_source {
-    const struct verdict *verdict; /* NULL, or without a diagnosis, if it cannot be read */
+    const struct verdict *verdict; /* nullptr, or without a diagnosis, if it cannot be read */
     const char *program;           /* from label_of_program() */
     unsigned replica;
     uint64_t samples;

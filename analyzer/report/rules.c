@@ -27,17 +27,17 @@ static void append_severities(GString *out, const struct rule *rule)
 void report_rule_list(FILE *out, const struct rulebook *book)
 {
     g_autoptr(Table) table = table_new("lll");
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     table_cell(table, "RULE");
     table_cell(table, "SEVERITY");
     table_cell(table, "FIRES WHEN");
     FOR_EACH (const struct rule, rule, book->rules) {
         table_cell(table, rule->id);
-        append_severities(table_cell(table, NULL), rule);
+        append_severities(table_cell(table, nullptr), rule);
         GString *title = table_cell(table, rule->title);
         if (rule->file)
             g_string_append_printf(title, "%s(%s)", rule->title ? " " : "", rule->file);
-        if (rulebook_ignores(book, rule, NULL))
+        if (rulebook_ignores(book, rule, nullptr))
             g_string_append(title, " (ignored)");
     }
     table_append(text, table);
@@ -70,7 +70,7 @@ static void write_paragraph(FILE *out, const char *lead, int indent, const char 
 
 static void append_clause(GString *out, const struct clause *clause)
 {
-    g_autofree char *globs = clause->is ? g_strjoinv(" or ", clause->is) : NULL;
+    g_autofree char *globs = clause->is ? g_strjoinv(" or ", clause->is) : nullptr;
     g_string_append(out, clause->name);
     if (globs)
         g_string_append_printf(out, " is %s", globs);
@@ -87,7 +87,7 @@ static void append_clause(GString *out, const struct clause *clause)
 
 static void write_case(FILE *out, const struct rule_case *body)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     const char *separator = ": ";
     g_string_printf(text, "%s, %s", severity_names[body->severity],
                     confidence_names[body->confidence]);
@@ -105,11 +105,11 @@ static void write_case(FILE *out, const struct rule_case *body)
 
 static void write_advice(FILE *out, const struct rule *rule)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     FOR_EACH (const struct rule_case, each, rule->cases) {
         if (!each->advice)
             continue;
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         FOR_EACH_VALUE (const struct template_part, part, each->advice) {
             g_string_append(text, part->text);
             if (part->has_fact && part->reference.fact != FACT_COUNT)
@@ -124,7 +124,7 @@ static void write_advice(FILE *out, const struct rule *rule)
 
 static void write_body(FILE *out, const struct rule *rule)
 {
-    g_autofree char *unless = rule->unless ? g_strjoinv(", ", rule->unless) : NULL;
+    g_autofree char *unless = rule->unless ? g_strjoinv(", ", rule->unless) : nullptr;
     if (rule->about)
         write_paragraph(out, "\n", 0, rule->about);
     if (rule->needs)
@@ -146,7 +146,7 @@ void report_rule(FILE *out, const struct rule *rule)
 
 static void write_tags(FILE *out, const struct rulebook *book)
 {
-    g_autoptr(GString) tags = g_string_new(NULL);
+    g_autoptr(GString) tags = g_string_new(nullptr);
     text_append_list(tags, book->catalog->tags, MAX_TAGS);
     write_paragraph(out, "\nEach scope also has tagged.TAG.count and tagged.TAG.ratio, for ", 0,
                     tags->str);
@@ -155,7 +155,7 @@ static void write_tags(FILE *out, const struct rulebook *book)
 void report_facts(FILE *out, const struct rulebook *book)
 {
     g_autoptr(Table) table = table_new("llll");
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     static const char *const titles[] = {"SCOPE", "FACT", "UNIT", "MEANING"};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_cell(table, titles[i]);

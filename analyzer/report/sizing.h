@@ -1,4 +1,4 @@
-/* The output of `size`. @sizings holds struct sizing; @diagnosis is NULL without a source. */
+/* The output of `size`. @sizings holds struct sizing; @diagnosis is nullptr without a source. */
 #pragma once
 
 #include <stdio.h>

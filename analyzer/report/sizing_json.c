@@ -4,7 +4,7 @@
 
 #include "report/json.h"
 
-#define MS_PER_S 1000
+static constexpr int MS_PER_S = 1000;
 
 struct entry {
     const char *key;
@@ -15,7 +15,7 @@ static json_t *json_of_number(double number)
 {
     // 400 x 0.09 should read 36, and not 36.0.
     double tidy = fabs(number - round(number)) < 1e-9 ? round(number) : number;
-    return json_of_value((struct value){!isnan(number), tidy, NULL}, UNIT_NUMBER);
+    return json_of_value((struct value){!isnan(number), tidy, nullptr}, UNIT_NUMBER);
 }
 
 static void add_numbers(json_t *object, const struct sizing *sizing)
@@ -61,11 +61,11 @@ static void add_numbers(json_t *object, const struct sizing *sizing)
 
 static json_t *json_of_sizing(const struct sizing *sizing)
 {
-    const struct subject *pool = sizing->pool ? sizing->pool->subject : NULL;
+    const struct subject *pool = sizing->pool ? sizing->pool->subject : nullptr;
     bool sized = !sizing->refusal;
-    json_t *object =
-        json_pack("{ss? ss? ss?}", "name", pool ? pool->name : NULL, "kind",
-                  pool ? subject_text(pool, FACT_POOL_KIND) : NULL, "cannot_size", sizing->refusal);
+    json_t *object = json_pack("{ss? ss? ss?}", "name", pool ? pool->name : nullptr, "kind",
+                               pool ? subject_text(pool, FACT_POOL_KIND) : nullptr, "cannot_size",
+                               sizing->refusal);
     add_numbers(object, sizing);
     json_t *origins = json_object();
     for (enum figure figure = 0; figure < FIGURES; figure++)
@@ -75,10 +75,10 @@ static json_t *json_of_sizing(const struct sizing *sizing)
     json_object_update_new(
         object,
         json_pack("{ss? ss? ss? ss? so ss? so so}", "queue_wait_method",
-                  pool ? subject_text(pool, FACT_POOL_QUEUE_WAIT_METHOD) : NULL, "bottleneck",
-                  sized ? bottleneck_names[sizing->bottleneck] : NULL, "set_by",
-                  sized ? cap_names[sizing->cap] : NULL, "policy",
-                  sizing->policy ? policy_names[sizing->policy] : NULL, "demand_is_lower_bound",
+                  pool ? subject_text(pool, FACT_POOL_QUEUE_WAIT_METHOD) : nullptr, "bottleneck",
+                  sized ? bottleneck_names[sizing->bottleneck] : nullptr, "set_by",
+                  sized ? cap_names[sizing->cap] : nullptr, "policy",
+                  sizing->policy ? policy_names[sizing->policy] : nullptr, "demand_is_lower_bound",
                   sized ? json_boolean(sizing->demand_hidden) : json_null(), "code", sizing->code,
                   "origins", origins, "assumptions",
                   sized ? json_of_texts(sizing->notes) : json_array()));
@@ -92,7 +92,7 @@ void report_sizing_json(FILE *out, const struct diagnosis *diagnosis, const GPtr
         json_array_append_new(pools, json_of_sizing(sizing));
     json_write(out,
                json_pack("{si so? so}", "schema", JSON_SCHEMA, "source",
-                         diagnosis ? json_of_source(diagnosis) : NULL, "pools", pools),
+                         diagnosis ? json_of_source(diagnosis) : nullptr, "pools", pools),
                true);
     fputc('\n', out);
 }

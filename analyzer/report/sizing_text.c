@@ -86,7 +86,7 @@ static void append_measurements(GString *out, const struct sizing *sizing)
 
 static void append_given(GString *out, const struct sizing *sizing)
 {
-    const char *separator = NULL;
+    const char *separator = nullptr;
     for (enum figure which = 0; which < FIGURES; which++) {
         if (sizing->figures.origin[which] != ORIGIN_GIVEN)
             continue;
@@ -220,7 +220,7 @@ static void append_sizing(GString *out, const struct sizing *sizing)
 
 void report_sizing_text(FILE *out, const struct diagnosis *diagnosis, const GPtrArray *sizings)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (diagnosis) {
         phrase_source(text, diagnosis);
         g_string_append_printf(text, ": %u sample%s", diagnosis->samples,

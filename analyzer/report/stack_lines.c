@@ -17,7 +17,7 @@ struct stack_lines *stack_lines_new(const char *indent)
     struct stack_lines *lines = g_new(struct stack_lines, 1);
     lines->indent = indent;
     lines->by_frame = g_ptr_array_new();
-    lines->text = g_string_new(NULL);
+    lines->text = g_string_new(nullptr);
     lines->pending = 0;
     return lines;
 }

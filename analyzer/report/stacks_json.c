@@ -7,8 +7,8 @@ static json_t *json_of_thread(const struct member *member, json_int_t stack)
     const struct thread *thread = member->thread;
     json_t *object = json_pack(
         "{so ss ss? ss? sb sI ss}", "tid", thread->tid ? json_integer(thread->tid) : json_null(),
-        "name", thread->name, "pool", member->pool ? member->pool->id : NULL, "state",
-        thread->state ? thread_state_name(thread->state) : NULL, "virtual", thread->is_virtual,
+        "name", thread->name, "pool", member->pool ? member->pool->id : nullptr, "state",
+        thread->state ? thread_state_name(thread->state) : nullptr, "virtual", thread->is_virtual,
         "stack", stack, "activity", activity_names[member->activity]);
     if (thread->carrier)
         json_object_set_new(object, "carrier", json_string(thread->carrier->name));
@@ -42,7 +42,7 @@ static void json_release(void *json)
 
 void report_stacks_json(FILE *out, const struct diagnosis *diagnosis)
 {
-    g_autoptr(GHashTable) positions = address_table_new(NULL);
+    g_autoptr(GHashTable) positions = address_table_new(nullptr);
     g_autoptr(GHashTable) by_frame = address_table_new(json_release);
     g_autoptr(GPtrArray) stacks = g_ptr_array_new();
     fprintf(out, "{\"schema\":%d,\"source\":", JSON_SCHEMA);

@@ -49,8 +49,8 @@ static void write_header(FILE *out, const struct thread *thread)
 
 static void write_held(FILE *out, const GPtrArray *locks, GHashTable *monitors)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) synchronizers = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
+    g_autoptr(GString) synchronizers = g_string_new(nullptr);
     FOR_EACH (const struct wait, wait, locks) {
         bool monitor = g_hash_table_contains(monitors, wait);
         append_lock(monitor ? text : synchronizers, monitor ? "locked " : "", wait);
@@ -80,9 +80,9 @@ void report_stacks_jstack(FILE *out, const struct diagnosis *diagnosis)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
     g_autoptr(StackLines) lines = stack_lines_new("\t");
-    g_autoptr(GHashTable) monitors = address_table_new(NULL);
+    g_autoptr(GHashTable) monitors = address_table_new(nullptr);
     g_autoptr(GHashTable) held = held_locks(snapshot, monitors);
-    g_autoptr(GString) awaited = g_string_new(NULL);
+    g_autoptr(GString) awaited = g_string_new(nullptr);
     write_banner(out, snapshot);
     FOR_EACH (const struct thread, thread, snapshot->threads) {
         if (!member_is_shown(diagnosis, member_of(diagnosis, thread)))

@@ -24,9 +24,9 @@ static const char *peer_or_owner(const struct member *member)
 {
     const struct wait *wait = member->thread->wait;
     if (!wait || wait->edges->len != 1)
-        return wait ? wait->name : NULL;
+        return wait ? wait->name : nullptr;
     const struct wait_edge *edge = &g_array_index(wait->edges, struct wait_edge, 0);
-    return edge->thread && edge->certain ? thread_label(edge->thread) : NULL;
+    return edge->thread && edge->certain ? thread_label(edge->thread) : nullptr;
 }
 
 static void append_awaited(GString *text, const struct fold *fold)
@@ -83,14 +83,14 @@ void report_stacks_text(FILE *out, const struct diagnosis *diagnosis)
 {
     g_autoptr(StackLines) lines = stack_lines_new("    ");
     g_autoptr(GPtrArray) others = members_outside_pools(diagnosis);
-    g_autoptr(GString) title = g_string_new(NULL);
+    g_autoptr(GString) title = g_string_new(nullptr);
     phrase_count(title, diagnosis->snapshot->threads->len, "thread");
     phrase_source(g_string_append(title, " ("), diagnosis);
     text_threads_append_fatal(g_string_append(title, ")\n"), diagnosis);
     fputs(title->str, out);
     FOR_EACH (const struct pool, pool, diagnosis->pools)
         write_section(out, lines, pool, pool->members);
-    write_section(out, lines, NULL, others);
+    write_section(out, lines, nullptr, others);
 }
 
 static void write_folded_word(FILE *out, const char *word)

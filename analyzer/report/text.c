@@ -105,7 +105,7 @@ static void append_info(GString *out, const struct verdict *verdict)
 static void append_not_checked(GString *out, const struct diagnosis *diagnosis)
 {
     g_autoptr(GHashTable) by_reason =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     FOR_EACH_VALUE (const struct not_checked, entry, diagnosis->not_checked) {
         if (entry->partly && rule_worst_severity(entry->rule) <= SEVERITY_INFO)
@@ -136,7 +136,7 @@ static void append_coverage(GString *out, const struct diagnosis *diagnosis)
 
 void report_text(FILE *out, const struct verdict *verdict, bool colour)
 {
-    g_autoptr(GString) text = g_string_new(colour ? colours[verdict->status] : NULL);
+    g_autoptr(GString) text = g_string_new(colour ? colours[verdict->status] : nullptr);
     phrase_verdict(text, verdict);
     g_string_append(text, colour ? PLAIN "\n" : "\n");
     if (verdict->error && verdict->status != STATUS_UNKNOWN)

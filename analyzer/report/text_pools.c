@@ -13,7 +13,7 @@ enum {
 static void append_cells(struct table *table, const struct pool *pool)
 {
     for (enum pool_column column = 0; column < POOL_COLUMNS; column++)
-        phrase_pool_cell(table_cell(table, NULL), pool, column);
+        phrase_pool_cell(table_cell(table, nullptr), pool, column);
 }
 
 /* Like pools have one origin, and look the same in every other column but the rate. */
@@ -43,7 +43,7 @@ static void append_folded(struct table *table, const GPtrArray *alike)
     for (enum pool_column column = COLUMN_KIND; column < POOL_COLUMNS; column++) {
         bool varies = column == COLUMN_RATE &&
                       subject_number(fastest->subject, FACT_POOL_COMPLETED_PER_S) > 0;
-        phrase_pool_cell(table_cell(table, varies ? "<=" : NULL), fastest, column);
+        phrase_pool_cell(table_cell(table, varies ? "<=" : nullptr), fastest, column);
     }
 }
 
@@ -53,7 +53,7 @@ void text_pools_append(GString *out, const struct diagnosis *diagnosis)
         return;
     g_autoptr(Table) table = table_new("llrrrrl");
     g_autoptr(GHashTable) by_likeness =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (struct pool, pool, diagnosis->pools) {
         g_ptr_array_add(keys, likeness_of(pool));

@@ -6,7 +6,7 @@
 #include "report/fold.h"
 #include "report/phrases.h"
 
-#define NOTABLE_CORES 0.05
+static constexpr double NOTABLE_CORES = 0.05;
 
 enum {
     MOST_LINES = 5,
@@ -66,7 +66,7 @@ static void append_folds(GString *out, const char *title, const GPtrArray *membe
 
 static GHashTable *explained_members(const struct verdict *verdict)
 {
-    GHashTable *explained = address_table_new(NULL);
+    GHashTable *explained = address_table_new(nullptr);
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes) {
         if (episode->finding->severity <= SEVERITY_INFO || episode->finding->rule->quiet)
             continue;
@@ -118,7 +118,7 @@ void text_threads_append(GString *out, const struct verdict *verdict)
         if (!member_is_shown(diagnosis, member))
             continue;
         const struct member *carrier =
-            thread->carrier ? member_of(diagnosis, thread->carrier) : NULL;
+            thread->carrier ? member_of(diagnosis, thread->carrier) : nullptr;
         if (is_long_wait(diagnosis, member) && !g_hash_table_contains(explained, member) &&
             !(carrier && g_hash_table_contains(explained, carrier)))
             g_ptr_array_add(waiting, member);

@@ -11,7 +11,7 @@ enum {
 struct code_map {
     struct target *target;
     struct memory *code;
-    GArray *mappings;     /* NULL until this sample needs them */
+    GArray *mappings;     /* nullptr until this sample needs them */
     GHashTable *modules;  /* by the start of their first mapping */
     GHashTable *sites[2]; /* by pc: for other frames, and for those after a call */
     GHashTable *callees;
@@ -34,7 +34,7 @@ struct code_map *code_map_new(struct target *target)
         .code = memory_new(target),
         .modules = address_table_new((GDestroyNotify)module_free),
         .sites = {address_table_new(site_free), address_table_new(site_free)},
-        .callees = address_table_new(NULL),
+        .callees = address_table_new(nullptr),
     };
     return g_memdup2(&map, sizeof map);
 }
@@ -63,12 +63,12 @@ void code_map_expire(struct code_map *map)
     memory_forget(map->code);
 }
 
-static gboolean is_unmapped(void *start G_GNUC_UNUSED, void *module, void *mappings)
+static gboolean is_unmapped(void *, void *module, void *mappings)
 {
     return !module_is_mapped(module, mappings);
 }
 
-static gboolean has_no_module(void *pc G_GNUC_UNUSED, void *site, void *unused G_GNUC_UNUSED)
+static gboolean has_no_module(void *, void *site, void *)
 {
     return !((const struct site *)site)->module;
 }
@@ -82,7 +82,7 @@ static const GArray *mappings_of(struct code_map *map)
     for (size_t i = 0; i < G_N_ELEMENTS(map->sites); i++) {
         if (unloaded || g_hash_table_size(map->sites[i]) > MAX_SITES)
             g_hash_table_remove_all(map->sites[i]);
-        g_hash_table_foreach_remove(map->sites[i], has_no_module, NULL);
+        g_hash_table_foreach_remove(map->sites[i], has_no_module, nullptr);
     }
     g_hash_table_remove_all(map->callees);
     return map->mappings;
@@ -97,13 +97,13 @@ static struct module *module_of(struct code_map *map, const struct mapping *code
         g_hash_table_insert(map->modules, as_key(first->start), module);
     }
     // In a core, a header may be missing only because the file was cut off.
-    return module_is_elf(module) || target_is_core(map->target) ? module : NULL;
+    return module_is_elf(module) || target_is_core(map->target) ? module : nullptr;
 }
 
 struct module *code_map_module_at(struct code_map *map, remote_addr address)
 {
     const struct mapping *code = mappings_at(mappings_of(map), address);
-    return code && code->executable ? module_of(map, code) : NULL;
+    return code && code->executable ? module_of(map, code) : nullptr;
 }
 
 struct module *code_map_module_named(struct code_map *map, const char *glob)
@@ -113,12 +113,12 @@ struct module *code_map_module_named(struct code_map *map, const char *glob)
         if (first && mapping->executable && g_str_equal(mapping->path, first->path) &&
             (mapping->offset != 0 || !target_is_core(map->target)))
             return module_of(map, mapping);
-    return first && first->executable ? module_of(map, first) : NULL;
+    return first && first->executable ? module_of(map, first) : nullptr;
 }
 
 bool code_map_is_file(struct code_map *map, remote_addr address)
 {
-    return mappings_at(mappings_of(map), address) != NULL;
+    return mappings_at(mappings_of(map), address) != nullptr;
 }
 
 /* musl marks neither the start of a thread nor that of the program in its CFI. */
@@ -163,8 +163,8 @@ void site_study(struct code_map *map, struct site *site)
 
 remote_addr code_map_callee_before(struct code_map *map, remote_addr address)
 {
-    gpointer callee = NULL;
-    if (!g_hash_table_lookup_extended(map->callees, as_key(address), NULL, &callee)) {
+    gpointer callee = nullptr;
+    if (!g_hash_table_lookup_extended(map->callees, as_key(address), nullptr, &callee)) {
         // The kernel calls a signal handler, and leaves no call to show for it.
         callee =
             as_key(code_ends_signal(map->code, address) ? UNKNOWN_CALLEE

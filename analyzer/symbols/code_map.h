@@ -7,11 +7,11 @@
 struct site {
     remote_addr pc;
     remote_addr address;     /* of the instruction itself: for a return address, within the call */
-    struct module *module;   /* NULL for code that was made at run time */
-    struct frame_rule *rule; /* from the CFI; or NULL */
+    struct module *module;   /* nullptr for code that was made at run time */
+    struct frame_rule *rule; /* from the CFI; or nullptr */
     bool outermost;
 
-    /* From the machine code, once site_study() has been called. Each may be 0 or NULL. */
+    /* From the machine code, once site_study() has been called. Each may be 0 or nullptr. */
     bool studied;
     remote_addr function;
     struct frame_rule *rule_from_entry;
@@ -30,10 +30,10 @@ struct target *code_map_target(const struct code_map *map);
 /** Call before each sample: libraries come and go. Earlier sites and modules may then be freed. */
 void code_map_expire(struct code_map *map);
 
-/** The module whose code holds @address, or NULL. */
+/** The module whose code holds @address, or nullptr. */
 struct module *code_map_module_at(struct code_map *map, remote_addr address);
 
-/** The first module whose file's base name matches @glob, or NULL. */
+/** The first module whose file's base name matches @glob, or nullptr. */
 struct module *code_map_module_named(struct code_map *map, const char *glob);
 
 /** Whether @address lies in a mapped file or in shared memory, so not in a stack. */

@@ -33,7 +33,7 @@ struct walk {
 
 static struct instruction decode_at(struct memory *code, remote_addr address)
 {
-    uint8_t bytes[INSTRUCTION_BYTES] = {0};
+    uint8_t bytes[INSTRUCTION_BYTES] = {};
     if (!memory_read(code, address, bytes, sizeof bytes) &&
         !memory_read(code, address, bytes, MIN(sizeof bytes, PAGE_BYTES - address % PAGE_BYTES)))
         return (struct instruction){.effect = EFFECT_INVALID};
@@ -120,7 +120,7 @@ static bool follow(struct walk *walk, struct path *path)
 /* Paths with fewer calls go first: what lies behind a call that never returns is other code. */
 static bool search(struct walk *walk, struct path *path)
 {
-    g_autoptr(GHashTable) seen = walk->seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = walk->seen = address_table_new(nullptr);
     g_autoptr(GArray) near = walk->near = ARRAY_OF(struct path);
     g_autoptr(GArray) after_calls = walk->after_calls = ARRAY_OF(struct path);
     for (guint next_call = 0; !follow(walk, path);) {
@@ -139,7 +139,7 @@ static bool search(struct walk *walk, struct path *path)
 static struct frame_rule *rule_new(unsigned base, int64_t offset, int64_t fp_offset)
 {
     struct frame_rule rule = frame_rule_plain(base, offset, fp_offset);
-    return offset < WORD ? NULL : g_memdup2(&rule, sizeof rule);
+    return offset < WORD ? nullptr : g_memdup2(&rule, sizeof rule);
 }
 
 struct frame_rule *code_rule_from_entry(struct memory *code, remote_addr function, remote_addr pc,
@@ -150,7 +150,7 @@ struct frame_rule *code_rule_from_entry(struct memory *code, remote_addr functio
     bool reached = search(&walk, &path);
     *varies = walk.varies;
     if (!reached && !walk.at_table_jump.at)
-        return NULL;
+        return nullptr;
     // The cases of a switch cannot be followed, and they start with the sp of its jump.
     if (!reached)
         path = walk.at_table_jump;
@@ -162,7 +162,7 @@ struct frame_rule *code_rule_from_return(struct memory *code, remote_addr pc)
     struct walk walk = {.code = code};
     struct path path = {.at = pc, .base = REGISTER_SP};
     if (!search(&walk, &path))
-        return NULL;
+        return nullptr;
     int64_t size = path.sp + WORD;
     return rule_new(path.base, size, path.fp_in_slot ? path.fp_slot - size : 0);
 }
@@ -200,10 +200,10 @@ remote_addr code_callee_before(struct memory *code, remote_addr address)
         if (call.effect != EFFECT_CALL || call.length != length)
             continue;
         remote_addr callee = destination_of(code, address, &call);
-        if (callee == UNKNOWN_CALLEE)
-            found = callee;
-        else if ((callee = through_linkage_table(code, callee)))
-            return callee;
+        remote_addr known = callee == UNKNOWN_CALLEE ? 0 : through_linkage_table(code, callee);
+        if (known)
+            return known;
+        found = callee == UNKNOWN_CALLEE ? callee : found;
     }
     return found;
 }

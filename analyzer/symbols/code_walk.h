@@ -6,16 +6,16 @@
 #include "target/memory.h"
 
 /** What a call that goes through a register or memory gives as its callee. */
-#define UNKNOWN_CALLEE UINT64_MAX
+constexpr uint64_t UNKNOWN_CALLEE = UINT64_MAX;
 
 /**
- * The rule at @pc, by following the code from the start of its @function; NULL if no path tells.
+ * The rule at @pc, by following the code from the start of its @function; nullptr if no path tells.
  * Sets @varies if the function also moves sp by amounts that its code does not show.
  */
 struct frame_rule *code_rule_from_entry(struct memory *code, remote_addr function, remote_addr pc,
                                         bool *varies);
 
-/** The rule at @pc, by following the code to a return; NULL if there is none. */
+/** The rule at @pc, by following the code to a return; nullptr if there is none. */
 struct frame_rule *code_rule_from_return(struct memory *code, remote_addr pc);
 
 /** What the call that ends at @address calls, through any linkage table; 0 if no call ends there.

@@ -16,11 +16,11 @@ static struct elf_file *keep_if_matching(int fd, const char *build_id, uint32_t 
     bool same_id = elf_head_from_file(fd, &head) && strcmp(head.build_id, build_id) == 0;
     struct elf_file *file = elf_file_open(fd);
     if (file && (*build_id && *head.build_id ? same_id
-                                             : crc32_z(0, g_bytes_get_data(file->bytes, NULL),
+                                             : crc32_z(0, g_bytes_get_data(file->bytes, nullptr),
                                                        g_bytes_get_size(file->bytes)) == checksum))
         return file;
     elf_file_free(file);
-    return NULL;
+    return nullptr;
 }
 
 static struct elf_file *try_path(struct target *target, const char *path, const char *build_id,
@@ -32,7 +32,7 @@ static struct elf_file *try_path(struct target *target, const char *path, const 
 struct elf_file *debug_file_by_id(struct target *target, const char *build_id, const char *path)
 {
     if (strlen(build_id) <= 2)
-        return NULL;
+        return nullptr;
     g_autofree char *by_id =
         g_strdup_printf(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", build_id, build_id + 2);
     struct elf_file *file = try_path(target, by_id, build_id, 0);
@@ -45,13 +45,13 @@ struct elf_file *debug_file_by_id(struct target *target, const char *build_id, c
 struct elf_file *debug_file_find(struct target *target, const struct elf_file *file,
                                  const char *path, const char *build_id)
 {
-    struct elf_file *found = debug_file_by_id(target, build_id, NULL);
+    struct elf_file *found = debug_file_by_id(target, build_id, nullptr);
     GElf_Word checksum = 0;
-    const char *link = file ? dwelf_elf_gnu_debuglink(file->elf, &checksum) : NULL;
+    const char *link = file ? dwelf_elf_gnu_debuglink(file->elf, &checksum) : nullptr;
     g_autofree char *folder = g_path_get_dirname(path);
     static const char *const around[][2] = {{"", "/"}, {"", "/.debug/"}, {DEBUG_FOLDER, "/"}};
     for (size_t i = 0; link && !found && i < G_N_ELEMENTS(around); i++) {
-        g_autofree char *candidate = g_strconcat(around[i][0], folder, around[i][1], link, NULL);
+        g_autofree char *candidate = g_strconcat(around[i][0], folder, around[i][1], link, nullptr);
         if (strcmp(candidate, path) != 0)
             found = try_path(target, candidate, build_id, checksum);
     }

@@ -70,7 +70,7 @@ char *demangle(const char *symbol)
 {
     g_autofree char *plain = g_strndup(symbol, strnlen(symbol, MAX_SYMBOL_CHARS));
     cut_suffixes(plain);
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(nullptr);
     if (!expand(plain, name))
         g_string_assign(name, plain);
     for (unsigned depth = DEEPEST_KEPT; depth > 0 && name->len > READABLE_CHARS; depth--)

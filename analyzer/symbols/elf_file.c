@@ -12,11 +12,11 @@ static struct elf_file *from_bytes(GBytes *bytes)
     elf_version(EV_CURRENT);
     struct elf_file *file = g_new(struct elf_file, 1);
     file->bytes = bytes;
-    file->elf = elf_memory((char *)g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    file->elf = elf_memory((char *)g_bytes_get_data(bytes, nullptr), g_bytes_get_size(bytes));
     if (gelf_getclass(file->elf) == ELFCLASS64)
         return file;
     elf_file_free(file);
-    return NULL;
+    return nullptr;
 }
 
 void elf_file_free(struct elf_file *file)
@@ -31,8 +31,9 @@ void elf_file_free(struct elf_file *file)
 struct elf_file *elf_file_open(int fd)
 {
     g_auto(Descriptor) owned = fd;
-    g_autoptr(GMappedFile) mapped = owned < 0 ? NULL : g_mapped_file_new_from_fd(owned, TRUE, NULL);
-    return mapped ? from_bytes(g_mapped_file_get_bytes(mapped)) : NULL;
+    g_autoptr(GMappedFile) mapped =
+        owned < 0 ? nullptr : g_mapped_file_new_from_fd(owned, TRUE, nullptr);
+    return mapped ? from_bytes(g_mapped_file_get_bytes(mapped)) : nullptr;
 }
 
 /* Reading maps a file's pages into the target, so segments of nothing but code are left out. */
@@ -56,14 +57,14 @@ struct elf_file *elf_file_from_memory(struct target *target, const struct elf_he
         if (holds_tables(head, &load))
             size = MAX(size, load.p_offset + load.p_filesz);
     if (size < sizeof(Elf64_Ehdr))
-        return NULL;
+        return nullptr;
     g_autofree uint8_t *image = g_malloc0(size);
     if (whole && !target_read(target, first->start, image, size))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; !whole && elf_head_segment(head, i, &load); i++)
         if (holds_tables(head, &load) &&
             !target_read(target, bias + load.p_vaddr, image + load.p_offset, load.p_filesz))
-            return NULL;
+            return nullptr;
     Elf64_Ehdr *header = (Elf64_Ehdr *)(void *)image;
     if (!whole)
         header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
@@ -74,28 +75,28 @@ Elf_Scn *elf_file_section(const struct elf_file *file, const char *name)
 {
     size_t names = 0;
     if (!file || elf_getshdrstrndx(file->elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        return nullptr;
+    for (Elf_Scn *section = nullptr; (section = elf_nextscn(file->elf, section));) {
         GElf_Shdr header;
         if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
             g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name) == 0)
             return section;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct elf_file *elf_file_embedded(const struct elf_file *file)
 {
-    const Elf_Data *packed = elf_getdata(elf_file_section(file, ".gnu_debugdata"), NULL);
+    const Elf_Data *packed = elf_getdata(elf_file_section(file, ".gnu_debugdata"), nullptr);
     if (!packed)
-        return NULL;
+        return nullptr;
     // Only the pages that are written cost memory.
     g_autofree uint8_t *image = g_malloc(MAX_IMAGE_BYTES);
     uint64_t memory_limit = MAX_IMAGE_BYTES;
     size_t consumed = 0;
     size_t size = 0;
-    if (lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed->d_buf, &consumed, packed->d_size,
-                                  image, &size, MAX_IMAGE_BYTES) != LZMA_OK)
-        return NULL;
+    if (lzma_stream_buffer_decode(&memory_limit, 0, nullptr, packed->d_buf, &consumed,
+                                  packed->d_size, image, &size, MAX_IMAGE_BYTES) != LZMA_OK)
+        return nullptr;
     return from_bytes(g_bytes_new_take(g_realloc(g_steal_pointer(&image), size), size));
 }

@@ -21,7 +21,7 @@ static struct location expression_of(const Dwarf_Op *operations, size_t count)
 static struct location location_of(Dwarf_Frame *frame, unsigned number)
 {
     Dwarf_Op room[3];
-    Dwarf_Op *operations = NULL;
+    Dwarf_Op *operations = nullptr;
     size_t count = 0;
     if (dwarf_frame_register(frame, (int)number, room, &operations, &count) != 0)
         return (struct location){.kind = LOCATION_LOST};
@@ -38,12 +38,12 @@ static struct location location_of(Dwarf_Frame *frame, unsigned number)
 
 struct frame_rule *frame_rule_from_cfi(Dwarf_CFI *cfi, Dwarf_Addr address)
 {
-    g_autofree Dwarf_Frame *frame = NULL;
-    Dwarf_Op *operations = NULL;
+    g_autofree Dwarf_Frame *frame = nullptr;
+    Dwarf_Op *operations = nullptr;
     size_t count = 0;
     if (!cfi || dwarf_cfi_addrframe(cfi, address, &frame) != 0 ||
         dwarf_frame_cfa(frame, &operations, &count) != 0 || count == 0)
-        return NULL;
+        return nullptr;
     struct frame_rule *rule = g_new0(struct frame_rule, 1);
     if (count == 1 && operations[0].atom == DW_OP_bregx && operations[0].number < REGISTERS) {
         rule->base = (unsigned)operations[0].number;
@@ -54,7 +54,7 @@ struct frame_rule *frame_rule_from_cfi(Dwarf_CFI *cfi, Dwarf_Addr address)
     }
     for (unsigned i = 0; i < REGISTERS; i++)
         rule->saved[i] = location_of(frame, i);
-    dwarf_frame_info(frame, NULL, NULL, &rule->signal);
+    dwarf_frame_info(frame, nullptr, nullptr, &rule->signal);
     rule->outermost = rule->saved[REGISTER_PC].kind == LOCATION_LOST;
     return rule;
 }

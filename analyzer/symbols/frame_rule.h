@@ -33,7 +33,7 @@ struct frame_rule {
     bool signal; /* the caller was interrupted, and made no call */
 };
 
-/** NULL if @cfi does not cover @address, which is the file's. */
+/** nullptr if @cfi does not cover @address, which is the file's. */
 struct frame_rule *frame_rule_from_cfi(Dwarf_CFI *cfi, Dwarf_Addr address);
 
 /** A frame at @base + @offset that keeps the caller's fp at @fp_offset; 0 if it leaves fp alone. */

@@ -5,7 +5,7 @@
 #include "target/ranges.h"
 
 /* Version 1, with the encodings that every linker for x86-64 writes: all four bytes wide. */
-#define USUAL_HEADER UINT32_C(0x3b031b01)
+static constexpr uint32_t USUAL_HEADER = 0x3b031b01;
 
 enum {
     COUNT_AT = 8,

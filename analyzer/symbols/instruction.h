@@ -39,3 +39,12 @@ struct instruction {
 };
 
 struct instruction instruction_decode(const uint8_t bytes[static INSTRUCTION_BYTES]);
+
+enum call_form {
+    CALL_OTHER,
+    CALL_OF_REGISTER,
+    CALL_OF_SLOT, /* a linkage table's, or a global variable */
+};
+
+/** How the call is made that ends where @bytes end. */
+enum call_form instruction_call_form(const uint8_t bytes[static INSTRUCTION_BYTES]);

@@ -289,3 +289,11 @@ struct instruction instruction_decode(const uint8_t bytes[static INSTRUCTION_BYT
     instruction.length = (unsigned)code.position;
     return instruction;
 }
+
+enum call_form instruction_call_form(const uint8_t bytes[static INSTRUCTION_BYTES])
+{
+    const uint8_t *end = bytes + INSTRUCTION_BYTES;
+    if (end[-6] == 0xff && end[-5] == 0x15)
+        return CALL_OF_SLOT;
+    return end[-2] == 0xff && (end[-1] & 0xf8) == 0xd0 ? CALL_OF_REGISTER : CALL_OTHER;
+}

@@ -24,7 +24,7 @@ struct module {
     Dwarf_CFI *cfi;
     struct function_table *functions;
 
-    struct symbol_table *symbols; /* NULL until they and the debug file have been sought */
+    struct symbol_table *symbols; /* nullptr until they and the debug file have been sought */
     struct elf_file *debug;
     struct elf_file *embedded;
 
@@ -101,7 +101,7 @@ bool module_is_elf(const struct module *module)
 bool module_has_file(struct module *module)
 {
     if (module->file_sought || !module->is_elf)
-        return module->file != NULL;
+        return module->file != nullptr;
     module->file_sought = true;
     if (strcmp(module->first.path, VDSO_PATH) != 0)
         module->file =
@@ -120,7 +120,7 @@ static void add_symbols_from_memory(struct module *module)
 {
     struct exports exports;
     remote_addr start = module->first.start;
-    if (module->file && exports_open(&exports, module->memory, start, NULL))
+    if (module->file && exports_open(&exports, module->memory, start, nullptr))
         symbol_table_add_image(module->symbols, module->file, exports.symbols - start,
                                exports_count(&exports), exports.strings - start);
 }
@@ -147,19 +147,19 @@ static struct symbol_table *symbols_of(struct module *module)
 /* Left to itself, libdw would open whatever path the file names, in our own file system. */
 static bool link_shared_dwarf(struct module *module)
 {
-    const char *path = NULL;
-    const void *id = NULL;
+    const char *path = nullptr;
+    const void *id = nullptr;
     ssize_t id_bytes = dwelf_dwarf_gnu_debugaltlink(module->dwarf, &path, &id);
     if (id_bytes <= 0)
         return id_bytes == 0;
-    g_autoptr(GString) hex = g_string_new(NULL);
+    g_autoptr(GString) hex = g_string_new(nullptr);
     for (ssize_t i = 0; i < MIN(id_bytes, BUILD_ID_CHARS / 2); i++)
         g_string_append_printf(hex, "%02x", ((const uint8_t *)id)[i]);
     module->shared = debug_file_by_id(module->target, hex->str, path);
     if (module->shared)
-        module->shared_dwarf = dwarf_begin_elf(module->shared->elf, DWARF_C_READ, NULL);
+        module->shared_dwarf = dwarf_begin_elf(module->shared->elf, DWARF_C_READ, nullptr);
     dwarf_setalt(module->dwarf, module->shared_dwarf);
-    return module->shared_dwarf != NULL;
+    return module->shared_dwarf != nullptr;
 }
 
 static const struct elf_file *dwarf_file_of(struct module *module)
@@ -174,7 +174,7 @@ static void open_dwarf(struct module *module)
     if (module->dwarf_sought || !file)
         return;
     module->dwarf_sought = true;
-    module->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    module->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, nullptr);
     if (module->dwarf && link_shared_dwarf(module))
         module->sources = source_index_new(module->dwarf);
 }
@@ -199,13 +199,13 @@ static const struct symbol *symbol_at(struct module *module, uint64_t in_file)
     const struct symbol *symbol = symbol_table_function_at(symbols_of(module), in_file);
     // A symbol without a size may seem to cover the nameless function after it.
     bool overreaches = symbol && !symbol->sized && start_by_cfi(module, in_file) > symbol->start;
-    return overreaches ? NULL : symbol;
+    return overreaches ? nullptr : symbol;
 }
 
 remote_addr module_function_start(struct module *module, remote_addr address)
 {
     uint64_t start = start_by_cfi(module, address - module->bias);
-    const struct symbol *symbol = start ? NULL : symbol_at(module, address - module->bias);
+    const struct symbol *symbol = start ? nullptr : symbol_at(module, address - module->bias);
     start = symbol ? symbol->start : start;
     return start ? start + module->bias : 0;
 }

@@ -27,7 +27,7 @@ bool module_has_file(struct module *module);
 
 /* Addresses are the target's from here on. */
 
-/** The rule that the CFI gives for @address, or NULL. The caller frees it. */
+/** The rule that the CFI gives for @address, or nullptr. The caller frees it. */
 struct frame_rule *module_rule(struct module *module, remote_addr address);
 
 /** The start of the function that holds @address, or 0. */

@@ -29,7 +29,7 @@ struct unit {
 struct source_index {
     Dwarf *dwarf;
     GHashTable *units;
-    GArray *unit_ranges; /* NULL until .debug_aranges, which clang leaves out, has missed */
+    GArray *unit_ranges; /* nullptr until .debug_aranges, which clang leaves out, has missed */
 };
 
 static void source_frame_clear(void *pointer)
@@ -56,7 +56,7 @@ static void unit_free(void *pointer)
 
 struct source_index *source_index_new(Dwarf *dwarf)
 {
-    struct source_index index = {dwarf, address_table_new(unit_free), NULL};
+    struct source_index index = {dwarf, address_table_new(unit_free), nullptr};
     return g_memdup2(&index, sizeof index);
 }
 
@@ -86,7 +86,7 @@ static bool is_scope(int tag)
            tag == DW_TAG_enumeration_type;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_NESTING
+// Recursion is bounded by MAX_NESTING.
 static void index_children(struct unit *unit, Dwarf_Die *parent, Dwarf_Die *scope, unsigned depth)
 {
     Dwarf_Die child;
@@ -119,8 +119,8 @@ static struct unit *unit_of(struct source_index *index, Dwarf_Die *die)
     unit->functions = ARRAY_OF(struct die_range);
     unit->parents = ARRAY_OF(struct die_range);
     Dwarf_Die root;
-    if (dwarf_diecu(die, &root, NULL, NULL))
-        index_children(unit, &root, NULL, 0);
+    if (dwarf_diecu(die, &root, nullptr, nullptr))
+        index_children(unit, &root, nullptr, 0);
     ranges_sort(unit->functions);
     g_hash_table_insert(index->units, die->cu, unit);
     return unit;
@@ -132,15 +132,15 @@ static bool find_unit(struct source_index *index, Dwarf_Addr address, Dwarf_Die 
         return true;
     if (!index->unit_ranges) {
         index->unit_ranges = ARRAY_OF(struct die_range);
-        for (Dwarf_CU *unit = NULL;
-             dwarf_get_units(index->dwarf, unit, &unit, NULL, NULL, root, NULL) == 0;)
+        for (Dwarf_CU *unit = nullptr;
+             dwarf_get_units(index->dwarf, unit, &unit, nullptr, nullptr, root, nullptr) == 0;)
             add_ranges(index->unit_ranges, root);
         ranges_sort(index->unit_ranges);
     }
     const struct die_range *range = ranges_find(index->unit_ranges, address);
     if (range)
         *root = range->die;
-    return range != NULL;
+    return range != nullptr;
 }
 
 static Dwarf_Die declaration_of(Dwarf_Die die)
@@ -157,22 +157,22 @@ static Dwarf_Die declaration_of(Dwarf_Die die)
 /* Functions that are local to their unit, lambdas among them, have no linkage name. */
 static char *name_of(struct source_index *index, Dwarf_Die die)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(nullptr);
     for (unsigned depth = 0; depth < MAX_NESTING; depth++) {
         Dwarf_Attribute attribute;
         const char *symbol =
             dwarf_formstring(dwarf_attr_integrate(&die, DW_AT_linkage_name, &attribute));
-        g_autofree char *whole = symbol ? demangle(symbol) : NULL;
+        g_autofree char *whole = symbol ? demangle(symbol) : nullptr;
         const char *part = whole ? whole : dwarf_diename(&die);
         if (!part && depth == 0)
-            return NULL;
+            return nullptr;
         if (!part)
             part = dwarf_tag(&die) == DW_TAG_namespace ? "(anonymous namespace)" : "{lambda}";
         g_string_prepend(name, depth ? "::" : "");
         g_string_prepend(name, part);
         die = declaration_of(die);
         const struct die_range *parent =
-            whole ? NULL : ranges_find(unit_of(index, &die)->parents, dwarf_dieoffset(&die));
+            whole ? nullptr : ranges_find(unit_of(index, &die)->parents, dwarf_dieoffset(&die));
         if (!parent)
             break;
         die = parent->die;
@@ -183,7 +183,7 @@ static char *name_of(struct source_index *index, Dwarf_Die die)
 static char *file_name(const char *path)
 {
     if (!path)
-        return NULL;
+        return nullptr;
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     return text_sanitise(name, strnlen(name, MAX_NAME_CHARS));
@@ -194,12 +194,12 @@ static struct source_frame call_site_of(Dwarf_Die *root, Dwarf_Die *inlined)
     Dwarf_Attribute attribute;
     Dwarf_Word file = 0;
     Dwarf_Word line = 0;
-    Dwarf_Files *files = NULL;
+    Dwarf_Files *files = nullptr;
     if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
         dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
-        dwarf_getsrcfiles(root, &files, NULL) != 0)
-        return (struct source_frame){0};
-    return (struct source_frame){NULL, file_name(dwarf_filesrc(files, file, NULL, NULL)),
+        dwarf_getsrcfiles(root, &files, nullptr) != 0)
+        return (struct source_frame){};
+    return (struct source_frame){nullptr, file_name(dwarf_filesrc(files, file, nullptr, nullptr)),
                                  (int)(line & INT_MAX)};
 }
 
@@ -233,7 +233,7 @@ void source_index_find(struct source_index *index, Dwarf_Addr address, GArray *f
         } while (calls->len < MAX_INLINE_DEPTH && descend(&scope, address));
     }
     Dwarf_Line *line = dwarf_getsrc_die(&root, address);
-    struct source_frame frame = {.file = file_name(dwarf_linesrc(line, NULL, NULL))};
+    struct source_frame frame = {.file = file_name(dwarf_linesrc(line, nullptr, nullptr))};
     dwarf_lineno(line, &frame.line);
     frame.line = MAX(frame.line, 0);
     for (guint i = calls->len; i > 0; i--) {

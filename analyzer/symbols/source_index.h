@@ -4,7 +4,7 @@
 #include <elfutils/libdw.h>
 #include <glib.h>
 
-/** One function in the source. Its strings are safe to print, and each may be NULL. */
+/** One function in the source. Its strings are safe to print, and each may be nullptr. */
 struct source_frame {
     char *function;
     char *file; /* without its folder */

@@ -19,7 +19,7 @@ struct symbol_list {
 
 struct symbol_table {
     GArray *lists;
-    GArray *functions; /* NULL until the first search by address */
+    GArray *functions; /* nullptr until the first search by address */
 };
 
 struct symbol_table *symbol_table_new(void)
@@ -41,7 +41,7 @@ void symbol_table_free(struct symbol_table *table)
 static void add_list(struct symbol_table *table, struct symbol_list list)
 {
     // With this, any offset below string_bytes starts a string that ends.
-    const char *last_end = list.strings ? memrchr(list.strings, '\0', list.string_bytes) : NULL;
+    const char *last_end = list.strings ? memrchr(list.strings, '\0', list.string_bytes) : nullptr;
     list.string_bytes = last_end ? (size_t)(last_end - list.strings) : 0;
     if (list.symbols)
         g_array_append_val(table->lists, list);
@@ -54,8 +54,8 @@ bool symbol_table_add_section(struct symbol_table *table, const struct elf_file 
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header))
         return false;
-    const Elf_Data *symbols = elf_rawdata(section, NULL);
-    const Elf_Data *strings = elf_rawdata(elf_getscn(file->elf, header.sh_link), NULL);
+    const Elf_Data *symbols = elf_rawdata(section, nullptr);
+    const Elf_Data *strings = elf_rawdata(elf_getscn(file->elf, header.sh_link), nullptr);
     if (!symbols || !strings)
         return false;
     add_list(table, (struct symbol_list){symbols->d_buf, symbols->d_size / sizeof(Elf64_Sym),
@@ -74,13 +74,14 @@ void symbol_table_add_image(struct symbol_table *table, const struct elf_file *f
                                              (const char *)image + strings, size - strings});
 }
 
-/* NULL for a symbol that this file does not define. */
+/* nullptr for a symbol that this file does not define. */
 static const char *symbol_at(const struct symbol_list *list, size_t index, Elf64_Sym *symbol)
 {
     memcpy(symbol, list->symbols + index * sizeof *symbol, sizeof *symbol);
-    return symbol->st_shndx != SHN_UNDEF && symbol->st_name && symbol->st_name < list->string_bytes
+    return list->strings && symbol->st_shndx != SHN_UNDEF && symbol->st_name &&
+                   symbol->st_name < list->string_bytes
                ? list->strings + symbol->st_name
-               : NULL;
+               : nullptr;
 }
 
 static void index_functions(struct symbol_table *table)

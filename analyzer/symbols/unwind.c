@@ -137,7 +137,7 @@ static bool guess(struct walk *walk, struct site *site, const struct registers *
     // The cold part of a function has a start of its own, where its frame exists already.
     const struct frame_rule *from_entry = site->rule_from_entry;
     if (from_entry && site->rule && from_entry->address.offset == WORD)
-        from_entry = NULL;
+        from_entry = nullptr;
     if (try_rule(walk, from_entry, frame, callee) ||
         try_rule(walk, site->rule_from_return, frame, callee))
         return true;

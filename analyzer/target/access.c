@@ -21,7 +21,7 @@ struct access_facts access_observe(int proc_fd)
         .own_gid = getgid(),
         .target_uid = procfs_number(&target, "Uid:", 10),
         .target_gid = procfs_number(&target, "Gid:", 10),
-        .yama_scope = g_ascii_strtoll(yama.text, NULL, 10),
+        .yama_scope = g_ascii_strtoll(yama.text, nullptr, 10),
         .can_ptrace = procfs_number(&own, "CapEff:", 16) >> CAP_SYS_PTRACE & 1,
         .seccomp_filtered = procfs_number(&own, "Seccomp:", 10) != 0,
     };

@@ -1,7 +1,6 @@
 /* Says which privilege or setting keeps us from a process's memory. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct access_facts {

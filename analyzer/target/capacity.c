@@ -8,12 +8,12 @@
 #include "target/procfs.h"
 
 /* Version 1 writes "no limit" as the largest multiple of the page size. */
-#define NO_LIMIT_FROM (INT64_C(1) << 62)
+static constexpr int64_t NO_LIMIT_FROM = INT64_C(1) << 62;
 
 /* A limit as /proc and /sys write them: anything but a number means that there is none. */
 static int64_t parse_limit(const char *text)
 {
-    int64_t limit = g_ascii_isdigit(*text) ? g_ascii_strtoll(text, NULL, 10) : INT64_MAX;
+    int64_t limit = g_ascii_isdigit(*text) ? g_ascii_strtoll(text, nullptr, 10) : INT64_MAX;
     return limit >= NO_LIMIT_FROM ? INT64_MAX : limit;
 }
 
@@ -91,7 +91,7 @@ static int64_t group_free_pids(const struct cgroup_place *group)
 {
     struct proc_text file;
     int64_t limit = parse_limit(group_file(group, "pids.max", &file));
-    return headroom(limit, g_ascii_strtoll(group_file(group, "pids.current", &file), NULL, 10));
+    return headroom(limit, g_ascii_strtoll(group_file(group, "pids.current", &file), nullptr, 10));
 }
 
 /* The least of @otherwise and of what the group and its parents leave. */

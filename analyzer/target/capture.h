@@ -43,7 +43,7 @@ enum blocked_capture {
  */
 enum blocked_capture blocked_capture(struct target *target, int tid, struct capture *capture);
 
-/** Asks the kernel for one sample, which does not stop the thread. NULL if perf is refused. */
+/** Asks the kernel for one sample, which does not stop the thread. nullptr if perf is refused. */
 struct perf_probe *perf_probe_new(int tid);
 void perf_probe_free(struct perf_probe *probe);
 

@@ -8,14 +8,14 @@
 /* The process may have put anything where its own view of the groups should be. */
 bool cgroup_read(const struct cgroup_place *place, const char *name, struct proc_text *out)
 {
-    g_autofree char *path = g_strconcat(place->path, "/", name, NULL);
+    g_autofree char *path = g_strconcat(place->path, "/", name, nullptr);
     g_auto(Descriptor) fd = file_open_under(place->mount, path);
     return procfs_read_fd(fd, out);
 }
 
 static bool is_group(const struct cgroup_place *place)
 {
-    g_autofree char *path = g_strconcat(place->path, "/cgroup.procs", NULL);
+    g_autofree char *path = g_strconcat(place->path, "/cgroup.procs", nullptr);
     g_auto(Descriptor) fd = strstr(path, "/..") ? -1 : file_open_under(place->mount, path);
     return fd >= 0;
 }
@@ -24,12 +24,12 @@ static bool locate(int process, int mount, const char *hierarchy, const char *gr
                    struct cgroup_place *place)
 {
     place->mount = fcntl(mount, F_DUPFD_CLOEXEC, 0);
-    place->path = g_strconcat("./", hierarchy, strcmp(group, "/") == 0 ? "" : group, NULL);
+    place->path = g_strconcat("./", hierarchy, strcmp(group, "/") == 0 ? "" : group, nullptr);
     if (is_group(place))
         return true;
     cgroup_place_clear(place);
     place->mount = openat(process, "root", O_PATH | O_CLOEXEC);
-    place->path = g_strconcat("sys/fs/cgroup/", hierarchy, NULL);
+    place->path = g_strconcat("sys/fs/cgroup/", hierarchy, nullptr);
     return is_group(place);
 }
 

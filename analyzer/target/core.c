@@ -152,7 +152,7 @@ static bool read_segments(struct target *target, const Elf64_Ehdr *header, const
     struct core *core = target->core;
     uint64_t count = count_segments(core, header);
     bool plausible = count <= MIN(MAX_SEGMENTS, core->file_bytes / sizeof(Elf64_Phdr));
-    g_autofree Elf64_Phdr *segments = plausible ? g_new(Elf64_Phdr, count) : NULL;
+    g_autofree Elf64_Phdr *segments = plausible ? g_new(Elf64_Phdr, count) : nullptr;
     if (!segments || !read_exactly(core->fd, segments, count * sizeof *segments, header->e_phoff))
         return fail(error, ERROR_INPUT, "%s is truncated or damaged in its list of segments", name);
     uint64_t full_bytes = 0;
@@ -198,7 +198,7 @@ static void complete_mappings(struct core *core)
 /* A core taken from outside a container lists the host's ids, and its memory holds the others. */
 static void map_tids(struct target *target)
 {
-    target->host_tids = address_table_new(NULL);
+    target->host_tids = address_table_new(nullptr);
     FOR_EACH_VALUE (const int, tid, target->core->tids) {
         int own_tid = thread_record_tid(target, capture_thread_pointer(target, *tid));
         g_hash_table_insert(target->host_tids, as_key((uint64_t)(own_tid ? own_tid : *tid)),
@@ -211,24 +211,24 @@ struct target *target_open_core(struct input *input, const char *sysroot,
 {
     g_autoptr(Target) target = target_new();
     struct core *core = target->core = core_new();
-    Elf64_Ehdr header = {0};
+    Elf64_Ehdr header = {};
     if (!check_header(input, &header, error))
-        return NULL;
+        return nullptr;
     target->root_fd = open(sysroot ? sysroot : "/", O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (target->root_fd < 0) {
         fail(error, ERROR_USAGE, "cannot open the sysroot %s: %s", sysroot, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     int seekable = input_seekable_fd(input);
     core->fd =
         seekable >= 0 ? fcntl(seekable, F_DUPFD_CLOEXEC, 0) : scratch_copy(input, progress, error);
     if (core->fd < 0 && seekable < 0)
-        return NULL;
+        return nullptr;
     struct stat status;
     core->file_bytes = fstat(core->fd, &status) == 0 ? (uint64_t)status.st_size : 0;
     if (!read_segments(target, &header, input_name(input), error))
-        return NULL;
-    g_autoptr(GError) damage = NULL;
+        return nullptr;
+    g_autoptr(GError) damage = nullptr;
     if (!core->incomplete && !input_check(input, &damage))
         core->incomplete = g_strdup(damage->message);
     complete_mappings(core);
@@ -245,12 +245,12 @@ const char *target_fatal_signal(const struct target *target, int *tid)
         [SIGXFSZ] = "SIGXFSZ", [SIGSYS] = "SIGSYS"};
     const struct core *core = target->core;
     if (!core || (size_t)core->signal >= G_N_ELEMENTS(names))
-        return NULL;
+        return nullptr;
     *tid = core->signal_tid;
     return names[core->signal];
 }
 
 const char *target_incomplete(const struct target *target)
 {
-    return target->core ? target->core->incomplete : NULL;
+    return target->core ? target->core->incomplete : nullptr;
 }

@@ -11,7 +11,7 @@
 
 struct core_file {
     int fd;
-    char *problem; /* of an ELF file that cannot be used; or NULL */
+    char *problem; /* of an ELF file that cannot be used; or nullptr */
 };
 
 static void core_file_free(void *pointer)
@@ -25,7 +25,7 @@ static void core_file_free(void *pointer)
 
 GHashTable *core_files_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, core_file_free);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, core_file_free);
 }
 
 static const char *id_or_none(const struct elf_head *head)
@@ -45,7 +45,7 @@ static char *describe_problem(struct target *target, const char *path, const str
                            name, id_or_none(&found), id_or_none(head));
 }
 
-/* NULL unless @mapping is the start of an ELF file whose first page the core holds. */
+/* nullptr unless @mapping is the start of an ELF file whose first page the core holds. */
 static struct core_file *open_elf(struct target *target, const struct mapping *mapping)
 {
     struct core_file *file = g_hash_table_lookup(target->core->files, mapping->path);
@@ -97,7 +97,7 @@ int core_file_of(struct target *target, const struct mapping *mapping)
         file->fd = open_data(target, mapping);
         g_hash_table_insert(core->files, mapping->path, file);
     }
-    core->file_missed |= file->problem != NULL;
+    core->file_missed |= file->problem != nullptr;
     return file->fd;
 }
 

@@ -73,7 +73,7 @@ static void read_note(struct target *target, const Elf64_Nhdr *header, uint64_t 
                                                      : header->n_type == NT_AUXV
                                                          ? read_auxiliary_vector
                                                      : header->n_type == NT_FILE ? read_files
-                                                                                 : NULL;
+                                                                                 : nullptr;
     if (!read || header->n_descsz > MAX_NOTE_BYTES)
         return;
     // The extra zero ends the last path.

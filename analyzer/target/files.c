@@ -108,10 +108,10 @@ int file_open_under(int root, const char *path)
 /* The kernel shows the paths of a process in a chroot from our root, not from its own. */
 static const char *within_root(struct target *target, const char *path)
 {
-    char root[PATH_MAX];
-    ssize_t length = readlinkat(target->proc_fd, "root", root, sizeof root);
-    bool inside = length > 1 && strncmp(path, root, (size_t)length) == 0 && path[length] == '/';
-    return inside ? path + length : path;
+    char root[PATH_MAX] = "";
+    bool inside = readlinkat(target->proc_fd, "root", root, sizeof root - 1) > 1 &&
+                  g_str_has_prefix(path, root) && path[strlen(root)] == '/';
+    return inside ? path + strlen(root) : path;
 }
 
 int target_open_file(struct target *target, const char *path)

@@ -14,7 +14,7 @@ static int probe_memory(int tid)
 {
     char byte = 0;
     struct iovec local = {&byte, 1};
-    struct iovec remote = {NULL, 1};
+    struct iovec remote = {nullptr, 1};
     return process_vm_readv(tid, &local, 1, &remote, 1, 0) < 0 && errno != EFAULT ? errno : 0;
 }
 
@@ -68,7 +68,8 @@ bool target_check_alive(struct target *target, GError **error)
 static bool proc_is_ours(void)
 {
     char link[16] = "";
-    return readlink("/proc/self", link, sizeof link - 1) > 0 && strtol(link, NULL, 10) == getpid();
+    return readlink("/proc/self", link, sizeof link - 1) > 0 &&
+           strtol(link, nullptr, 10) == getpid();
 }
 
 static bool attach_to_proc(struct target *target, int pid, GError **error)
@@ -88,8 +89,8 @@ static bool attach_to_proc(struct target *target, int pid, GError **error)
     unsigned namespaces = 0;
     procfs_innermost_id(&status, &namespaces);
     if (namespaces > 1) {
-        target->host_tids = address_table_new(NULL);
-        target->listed_tids = address_table_new(NULL);
+        target->host_tids = address_table_new(nullptr);
+        target->listed_tids = address_table_new(nullptr);
     }
     return true;
 }
@@ -98,7 +99,7 @@ struct target *target_open(int pid, GError **error)
 {
     g_autoptr(Target) target = target_new();
     if (!attach_to_proc(target, pid, error) || !target_check_alive(target, error))
-        return NULL;
+        return nullptr;
     int refusal = probe_memory(target->reader_tid);
     if (refusal != 0 && refusal != ESRCH) {
         struct access_facts facts = access_observe(target->proc_fd);

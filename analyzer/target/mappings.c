@@ -49,7 +49,7 @@ GArray *mappings_read(int proc_fd)
     // A JVM has two lines for each thread, and stdio would read them a kilobyte at a time.
     if (maps)
         setvbuf(maps, buffer, _IOFBF, sizeof buffer);
-    g_autofree char *line = NULL;
+    g_autofree char *line = nullptr;
     size_t capacity = 0;
     while (maps && getline(&line, &capacity, maps) > 0) {
         if (!strchr(line, '/') && !strstr(line, VDSO_PATH))
@@ -58,7 +58,7 @@ GArray *mappings_read(int proc_fd)
         char *at = line;
         struct mapping mapping = {.start = g_ascii_strtoull(at, &at, 16)};
         mapping.end = g_ascii_strtoull(at + 1, &at, 16);
-        mapping.executable = memchr(at, 'x', strnlen(at, 5)) != NULL;
+        mapping.executable = memchr(at, 'x', strnlen(at, 5)) != nullptr;
         mapping.offset = g_ascii_strtoull(next_column(next_column(at)), &at, 16);
         mapping.inode = g_ascii_strtoull(next_column(next_column(at)), &at, 10);
         mappings_add(mappings, mapping, next_column(at));
@@ -73,7 +73,7 @@ const struct mapping *mappings_find(const GArray *mappings, const char *glob)
         if (slash && glob_matches(glob, slash + 1))
             return mapping;
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct mapping *mappings_at(const GArray *mappings, remote_addr address)

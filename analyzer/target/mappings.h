@@ -23,10 +23,10 @@ GArray *target_mappings(struct target *target);
 void target_hold_mappings(struct target *target);
 void target_release_mappings(struct target *target);
 
-/** The first of @mappings whose base name matches @glob, or NULL. */
+/** The first of @mappings whose base name matches @glob, or nullptr. */
 const struct mapping *mappings_find(const GArray *mappings, const char *glob);
 
-/** The one of @mappings that holds @address, or NULL. */
+/** The one of @mappings that holds @address, or nullptr. */
 const struct mapping *mappings_at(const GArray *mappings, remote_addr address);
 
 /** The mapping of the start of the file that @mapping, one of @mappings, is part of. */

@@ -13,7 +13,7 @@ enum {
     BATCH_PAGES = 1000,
 };
 
-G_STATIC_ASSERT(BUCKETS >= 2 * MAX_CACHE_PAGES);
+static_assert(BUCKETS >= 2 * MAX_CACHE_PAGES);
 
 struct page {
     remote_addr address;
@@ -62,7 +62,7 @@ void memory_forget(struct memory *memory)
     for (unsigned i = 0; i < memory->count; i++)
         memory->buckets[memory->pages[i].bucket] = 0;
     memory->count = 0;
-    memory->recent = (struct memory_recent){0};
+    memory->recent = (struct memory_recent){};
 }
 
 void memory_release(struct memory *memory)
@@ -96,7 +96,7 @@ static void reserve(struct memory *memory, remote_addr page, uint16_t *bucket)
 static void load(struct memory *memory, unsigned first)
 {
     struct read_request requests[BATCH_PAGES + MEMORY_WATCHES];
-    uint64_t watched[MEMORY_WATCHES] = {0};
+    uint64_t watched[MEMORY_WATCHES] = {};
     unsigned count = memory->count - first;
     if (count == 0 || memory->raced)
         return;
@@ -127,11 +127,11 @@ static const uint8_t *bytes_at(struct memory *memory, remote_addr address)
         load(memory, memory->count - 1);
     }
     if (!*bucket)
-        return NULL;
+        return nullptr;
     size_t position = *bucket - 1U;
     memory->pages[position].used = true;
     if (!memory->pages[position].readable)
-        return NULL;
+        return nullptr;
     const uint8_t *bytes = memory->bytes + position * PAGE_BYTES;
     memory->recent.pages[address / PAGE_BYTES % MEMORY_RECENT_PAGES] =
         (struct memory_page){wanted, bytes};
@@ -198,7 +198,7 @@ void memory_prefetch(struct memory *memory, const GArray *addresses)
 GArray *memory_take_used_pages(struct memory *memory)
 {
     GArray *used = ARRAY_OF(remote_addr);
-    memory->recent = (struct memory_recent){0};
+    memory->recent = (struct memory_recent){};
     for (unsigned i = 0; i < memory->count; i++) {
         if (memory->pages[i].used)
             g_array_append_val(used, memory->pages[i].address);

@@ -37,11 +37,12 @@ struct perf_probe *perf_probe_new(int tid)
     };
     int fd = (int)syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd < 0)
-        return NULL;
-    void *ring = mmap(NULL, HEADER_BYTES + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        return nullptr;
+    void *ring =
+        mmap(nullptr, HEADER_BYTES + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (ring == MAP_FAILED) {
         close(fd);
-        return NULL;
+        return nullptr;
     }
     // The event turns itself off after one sample.
     ioctl(fd, PERF_EVENT_IOC_REFRESH, 1);

@@ -39,7 +39,7 @@ const char *process_java_main(char *const *arguments)
                                              "--patch-module",
                                              "--enable-native-access",
                                              "--source",
-                                             NULL};
+                                             nullptr};
     bool may_be_hidden = false;
     for (; *arguments; arguments++) {
         const char *word = *arguments;
@@ -50,24 +50,24 @@ const char *process_java_main(char *const *arguments)
         else if (word[0] == '@')
             may_be_hidden = true; // the file may name the class, so what follows may be arguments
         else if (word[0] != '-')
-            return may_be_hidden ? NULL : base_name(word);
+            return may_be_hidden ? nullptr : base_name(word);
         else if (g_strv_contains(with_value, word) && arguments[1])
             arguments++;
     }
-    return NULL;
+    return nullptr;
 }
 
 static GPtrArray *read_arguments(int directory)
 {
     GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(FILE) file = procfs_open(directory, "cmdline");
-    g_autofree char *word = NULL;
+    g_autofree char *word = nullptr;
     size_t capacity = 0;
     for (ssize_t length = 0, total = 0;
          file && total < MAX_COMMAND_BYTES && (length = getdelim(&word, &capacity, '\0', file)) > 0;
          total += length)
         g_ptr_array_add(arguments, g_strdup(word));
-    g_ptr_array_add(arguments, NULL);
+    g_ptr_array_add(arguments, nullptr);
     return arguments;
 }
 
@@ -79,7 +79,8 @@ static char *program_of(struct target *target)
     if (strcmp(name, "java") != 0)
         return name;
     g_autoptr(GPtrArray) arguments = read_arguments(target_proc_fd(target));
-    const char *main = arguments->len > 1 ? process_java_main((char **)arguments->pdata + 1) : NULL;
+    const char *main =
+        arguments->len > 1 ? process_java_main((char **)arguments->pdata + 1) : nullptr;
     if (!main)
         return name;
     g_free(name);
@@ -88,14 +89,14 @@ static char *program_of(struct target *target)
 
 char *process_container_id(const char *cgroups)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (const char *at = cgroups; *at;) {
         size_t digits = strspn(at, "0123456789abcdef");
         if (digits == CONTAINER_ID_CHARS)
             found = at;
         at += MAX(digits, 1);
     }
-    return found ? g_strndup(found, SHORT_ID_CHARS) : NULL;
+    return found ? g_strndup(found, SHORT_ID_CHARS) : nullptr;
 }
 
 static char *container_of(int directory, const struct proc_text *status)
@@ -143,10 +144,10 @@ static const char *runtime_of(struct target *target)
 
 struct process_entry *process_describe(int pid)
 {
-    g_autoptr(Target) target = target_open(pid, NULL);
+    g_autoptr(Target) target = target_open(pid, nullptr);
     struct proc_text status;
     if (!target || !procfs_read(target_proc_fd(target), &status, "status"))
-        return NULL;
+        return nullptr;
     struct process_entry entry = {
         .pid = target_pid(target),
         .threads = (int)procfs_number(&status, "Threads:", 10),

@@ -36,13 +36,13 @@ bool procfs_read(int directory, struct proc_text *out, const char *format, ...)
 FILE *procfs_open(int directory, const char *path)
 {
     int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
-    return fd < 0 ? NULL : fdopen(fd, "r");
+    return fd < 0 ? nullptr : fdopen(fd, "r");
 }
 
 DIR *procfs_open_directory(int directory, const char *path)
 {
     int fd = openat(directory, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return fd < 0 ? NULL : fdopendir(fd);
+    return fd < 0 ? nullptr : fdopendir(fd);
 }
 
 GArray *procfs_list_numbers(int directory, const char *path)
@@ -50,7 +50,7 @@ GArray *procfs_list_numbers(int directory, const char *path)
     GArray *numbers = ARRAY_OF(int);
     g_autoptr(DIR) listing = procfs_open_directory(directory, path);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        int number = (int)strtol(entry->d_name, NULL, 10);
+        int number = (int)strtol(entry->d_name, nullptr, 10);
         if (g_ascii_isdigit(entry->d_name[0]))
             g_array_append_val(numbers, number);
     }
@@ -70,13 +70,13 @@ const char *procfs_value(const struct proc_text *file, const char *key)
 
 int64_t procfs_number(const struct proc_text *file, const char *key, unsigned base)
 {
-    return g_ascii_strtoll(procfs_value(file, key), NULL, base);
+    return g_ascii_strtoll(procfs_value(file, key), nullptr, base);
 }
 
 int procfs_innermost_id(const struct proc_text *status, unsigned *namespaces)
 {
     int id = 0;
-    char *end = NULL;
+    char *end = nullptr;
     *namespaces = 0;
     for (const char *at = procfs_value(status, "NSpid:"); *at && *at != '\n'; at = end) {
         id = (int)strtol(at, &end, 10);

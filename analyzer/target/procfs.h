@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <unistd.h>

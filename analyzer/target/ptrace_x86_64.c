@@ -42,12 +42,12 @@ static bool await_stop(const struct stop *stop, siginfo_t *report)
 static bool copy_state(const struct stop *stop, bool stopped_by_us)
 {
     struct user_regs_struct registers;
-    if (ptrace(PTRACE_GETREGS, stop->tid, NULL, &registers) < 0)
+    if (ptrace(PTRACE_GETREGS, stop->tid, nullptr, &registers) < 0)
         return false;
     // The thread began a call just as we stopped it: have it made again instead of failing.
     if (stopped_by_us && (long)registers.orig_rax >= 0 && (long)registers.rax == -EINTR) {
         registers.rax = (unsigned long long)-ERESTARTNOHAND;
-        ptrace(PTRACE_SETREGS, stop->tid, NULL, &registers);
+        ptrace(PTRACE_SETREGS, stop->tid, nullptr, &registers);
     }
     capture_set_registers(stop->capture, &registers);
     // Both C libraries put a thread's record above its stack.
@@ -61,15 +61,15 @@ static void *trace(void *argument)
 {
     struct stop *stop = argument;
     siginfo_t report;
-    if (ptrace(PTRACE_SEIZE, stop->tid, NULL, NULL) < 0 ||
-        ptrace(PTRACE_INTERRUPT, stop->tid, NULL, NULL) < 0 || !await_stop(stop, &report))
-        return NULL;
+    if (ptrace(PTRACE_SEIZE, stop->tid, nullptr, nullptr) < 0 ||
+        ptrace(PTRACE_INTERRUPT, stop->tid, nullptr, nullptr) < 0 || !await_stop(stop, &report))
+        return nullptr;
     stop->captured = copy_state(stop, report.si_status == (PTRACE_EVENT_STOP << 8 | SIGTRAP));
     // A signal may arrive before our interrupt. Hand it back, or the target loses it
     // (test: ptrace_loses_no_signal).
     int pending = report.si_status >> 8 == 0 ? report.si_status : 0;
-    ptrace(PTRACE_DETACH, stop->tid, NULL, as_key((uint64_t)pending));
-    return NULL;
+    ptrace(PTRACE_DETACH, stop->tid, nullptr, as_key((uint64_t)pending));
+    return nullptr;
 }
 
 bool ptrace_capture(struct target *target, int tid, remote_addr stack_end, int64_t deadline_ns,
@@ -82,8 +82,8 @@ bool ptrace_capture(struct target *target, int tid, remote_addr stack_end, int64
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     pthread_t tracer;
-    if (pthread_create(&tracer, NULL, trace, &stop) == 0)
-        pthread_join(tracer, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (pthread_create(&tracer, nullptr, trace, &stop) == 0)
+        pthread_join(tracer, nullptr);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return stop.captured;
 }

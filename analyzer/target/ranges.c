@@ -20,7 +20,7 @@ static int compare_starts(const void *left, const void *right)
 
 static void distribute(const char *from, char *to, size_t count, size_t size, unsigned shift)
 {
-    guint places[DIGITS + 1] = {0};
+    guint places[DIGITS + 1] = {};
     for (size_t i = 0; i < count; i++)
         places[(start_of(from + i * size) >> shift) % DIGITS + 1]++;
     for (size_t digit = 0; digit < DIGITS; digit++)
@@ -52,7 +52,7 @@ void ranges_sort(GArray *ranges)
 void *ranges_find(const GArray *ranges, remote_addr address)
 {
     size_t size = g_array_get_element_size((GArray *)ranges);
-    remote_addr *found = NULL;
+    remote_addr *found = nullptr;
     for (size_t low = 0, high = ranges->len; low < high;) {
         size_t middle = (low + high) / 2;
         remote_addr *bounds = (remote_addr *)(void *)(ranges->data + middle * size);
@@ -63,5 +63,5 @@ void *ranges_find(const GArray *ranges, remote_addr address)
             high = middle;
         }
     }
-    return found && address < found[1] ? found : NULL;
+    return found && address < found[1] ? found : nullptr;
 }

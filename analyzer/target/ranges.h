@@ -5,5 +5,5 @@
 
 void ranges_sort(GArray *ranges);
 
-/** The last of the sorted @ranges to start at or before @address, if it holds it; or NULL. */
+/** The last of the sorted @ranges to start at or before @address, if it holds it; or nullptr. */
 void *ranges_find(const GArray *ranges, remote_addr address);

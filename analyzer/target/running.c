@@ -7,12 +7,12 @@
 #include "target/tasks.h"
 
 /* A thread that has not blocked for this long is unlikely to be starting a blocking call. */
-#define COMPUTING_NS (100 * NS_PER_MS)
-#define LEAST_COMPUTED_NS (4 * NS_PER_MS)
-#define STOPPING_NS (50 * NS_PER_MS)
-#define POLL_NS (200 * NS_PER_US)
+static constexpr int64_t COMPUTING_NS = 100 * NS_PER_MS;
+static constexpr int64_t LEAST_COMPUTED_NS = 4 * NS_PER_MS;
+static constexpr int64_t STOPPING_NS = 50 * NS_PER_MS;
+static constexpr int64_t POLL_NS = 200 * NS_PER_US;
 /* The first perf event of a process takes several ms to open, and most threads block sooner. */
-#define GRACE_NS NS_PER_MS
+static constexpr int64_t GRACE_NS = NS_PER_MS;
 
 enum {
     MAX_PROBES = 96, /* their rings count against the default RLIMIT_MEMLOCK */
@@ -42,7 +42,7 @@ struct hunt {
 
 static void drop_probe(struct hunt *hunt, struct watch *watch)
 {
-    hunt->probes -= watch->probe != NULL;
+    hunt->probes -= watch->probe != nullptr;
     g_clear_pointer(&watch->probe, perf_probe_free);
 }
 
@@ -63,7 +63,7 @@ static void try_perf(struct hunt *hunt, struct running_thread *thread, struct wa
     } else if (!watch->probe && hunt->probes < MAX_PROBES &&
                watch->perf_samples < MAX_PERF_SAMPLES) {
         watch->probe = perf_probe_new(thread->tid);
-        hunt->probes += watch->probe != NULL;
+        hunt->probes += watch->probe != nullptr;
         if (!watch->probe && task_blocked_count(hunt->target, thread->tid) < 0)
             thread->settled = true;
         else if (!watch->probe)

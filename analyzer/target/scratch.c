@@ -17,7 +17,7 @@ static int open_unnamed(const char *folder)
         return fd;
     // NFS and older overlay mounts have no files without a name. Nothing is written while it has
     // one.
-    g_autofree char *path = g_build_filename(folder, "poolscope-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(folder, "poolscope-XXXXXX", nullptr);
     fd = mkostemp(path, O_CLOEXEC);
     if (fd >= 0)
         unlink(path);

@@ -11,14 +11,14 @@
 /* The kernel prints an address as 32-bit words in host order, then a colon and the port. */
 static unsigned parse_address(const char *hex, char text[SOCKET_ADDRESS_BYTES])
 {
-    struct in6_addr address = {0};
+    struct in6_addr address = {};
     size_t words = MIN(strcspn(hex, ":") / 8, 4);
     for (size_t i = 0; i < words; i++) {
-        char word[9] = {0};
+        char word[9] = {};
         memcpy(word, hex + 8 * i, 8);
-        address.s6_addr32[i] = (uint32_t)strtoul(word, NULL, 16);
+        address.s6_addr32[i] = (uint32_t)strtoul(word, nullptr, 16);
     }
-    unsigned port = (unsigned)strtoul(hex + 8 * words + (hex[8 * words] == ':'), NULL, 16);
+    unsigned port = (unsigned)strtoul(hex + 8 * words + (hex[8 * words] == ':'), nullptr, 16);
     char host[INET6_ADDRSTRLEN];
     if (words == 1 || IN6_IS_ADDR_V4MAPPED(&address))
         g_snprintf(text, SOCKET_ADDRESS_BYTES, "%s:%u",
@@ -42,17 +42,17 @@ static void read_table(struct target *target, const char *path, GArray *all)
     g_autoptr(FILE) table = procfs_open(target_proc_fd(target), path);
     char line[512];
     while (table && fgets(line, sizeof line, table)) {
-        char *columns[COLUMNS] = {0};
-        char *rest = NULL;
+        char *columns[COLUMNS] = {};
+        char *rest = nullptr;
         for (size_t i = 0; i < COLUMNS; i++)
-            columns[i] = strtok_r(i ? NULL : line, " ", &rest);
-        const char *unread = columns[INODE] ? strchr(columns[SENT_AND_UNREAD], ':') : NULL;
-        long state = unread ? strtol(columns[STATE], NULL, 16) : TCP_TIME_WAIT;
+            columns[i] = strtok_r(i ? nullptr : line, " ", &rest);
+        const char *unread = columns[INODE] ? strchr(columns[SENT_AND_UNREAD], ':') : nullptr;
+        long state = unread ? strtol(columns[STATE], nullptr, 16) : TCP_TIME_WAIT;
         if (state == TCP_TIME_WAIT)
             continue;
         struct tcp_socket socket = {
-            .inode = g_ascii_strtoull(columns[INODE], NULL, 10),
-            .unread = g_ascii_strtoll(unread + 1, NULL, 16),
+            .inode = g_ascii_strtoull(columns[INODE], nullptr, 10),
+            .unread = g_ascii_strtoll(unread + 1, nullptr, 16),
             .listening = state == TCP_LISTEN,
             .established = state == TCP_ESTABLISHED,
         };
@@ -67,9 +67,7 @@ static void read_table(struct target *target, const char *path, GArray *all)
 
 static bool read_link(int directory, const char *name, char link[static 64])
 {
-    ssize_t length = readlinkat(directory, name, link, 63);
-    link[MAX(length, 0)] = '\0';
-    return length > 0;
+    return readlinkat(directory, name, memset(link, 0, 64), 63) > 0;
 }
 
 /* Maps the inode of each of the target's sockets to its descriptor. */
@@ -77,14 +75,14 @@ static GHashTable *own_sockets(struct target *target)
 {
     g_autoptr(DIR) descriptors = procfs_open_directory(target_proc_fd(target), "fd");
     if (!descriptors)
-        return NULL;
-    GHashTable *fds = address_table_new(NULL);
+        return nullptr;
+    GHashTable *fds = address_table_new(nullptr);
     for (const struct dirent *entry; (entry = readdir(descriptors));) {
         char link[64];
         if (read_link(dirfd(descriptors), entry->d_name, link) &&
             g_str_has_prefix(link, "socket:["))
-            g_hash_table_insert(fds, as_key(g_ascii_strtoull(strchr(link, '[') + 1, NULL, 10)),
-                                as_key(g_ascii_strtoull(entry->d_name, NULL, 10)));
+            g_hash_table_insert(fds, as_key(g_ascii_strtoull(strchr(link, '[') + 1, nullptr, 10)),
+                                as_key(g_ascii_strtoull(entry->d_name, nullptr, 10)));
     }
     return fds;
 }
@@ -93,25 +91,25 @@ struct sockets *sockets_read(struct target *target)
 {
     g_autoptr(GHashTable) fds = own_sockets(target);
     if (!fds)
-        return NULL;
+        return nullptr;
     struct sockets *sockets = g_new(struct sockets, 1);
     sockets->all = ARRAY_OF(struct tcp_socket);
-    sockets->by_fd = address_table_new(NULL);
-    sockets->by_ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    sockets->own_ports = address_table_new(NULL);
+    sockets->by_fd = address_table_new(nullptr);
+    sockets->by_ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    sockets->own_ports = address_table_new(nullptr);
     if (g_hash_table_size(fds) > 0) {
         read_table(target, "net/tcp", sockets->all);
         read_table(target, "net/tcp6", sockets->all);
     }
     FOR_EACH_VALUE (struct tcp_socket, socket, sockets->all) {
-        gpointer fd = NULL;
-        socket->own = g_hash_table_lookup_extended(fds, as_key(socket->inode), NULL, &fd);
+        gpointer fd = nullptr;
+        socket->own = g_hash_table_lookup_extended(fds, as_key(socket->inode), nullptr, &fd);
         if (socket->own)
             g_hash_table_insert(sockets->by_fd, fd, socket);
         if (socket->own && socket->listening)
             g_hash_table_add(sockets->own_ports, as_key(socket->local_port));
         else if (socket->unread > 0)
-            g_hash_table_insert(sockets->by_ends, g_strconcat(socket->local, socket->peer, NULL),
+            g_hash_table_insert(sockets->by_ends, g_strconcat(socket->local, socket->peer, nullptr),
                                 socket);
     }
     return sockets;
@@ -135,7 +133,7 @@ const struct tcp_socket *sockets_by_fd(const struct sockets *sockets, int fd)
 
 bool sockets_unread_by_own_process(const struct sockets *sockets, const struct tcp_socket *socket)
 {
-    g_autofree char *mirrored = g_strconcat(socket->peer, socket->local, NULL);
+    g_autofree char *mirrored = g_strconcat(socket->peer, socket->local, nullptr);
     const struct tcp_socket *other_end = g_hash_table_lookup(sockets->by_ends, mirrored);
     return other_end && g_hash_table_contains(sockets->own_ports, as_key(other_end->local_port));
 }

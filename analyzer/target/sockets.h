@@ -25,7 +25,7 @@ struct sockets {
     GHashTable *own_ports;
 };
 
-/** NULL if the target's descriptors cannot be listed. */
+/** nullptr if the target's descriptors cannot be listed. */
 struct sockets *sockets_read(struct target *target);
 void sockets_free(struct sockets *sockets);
 typedef struct sockets Sockets;

@@ -12,9 +12,9 @@ struct target {
     int proc_fd;    /* /proc/TID of that thread */
     int tasks_fd; /* /proc/PID/task, which stays bound to this process whoever has its pid later */
     char *denied;
-    GArray *held_mappings;  /* or NULL */
-    GArray *first_mappings; /* for target_find_mapping(); or NULL */
-    GHashTable *host_tids;  /* NULL for a live target in our own pid namespace */
+    GArray *held_mappings;  /* or nullptr */
+    GArray *first_mappings; /* for target_find_mapping(); or nullptr */
+    GHashTable *host_tids;  /* nullptr for a live target in our own pid namespace */
     GHashTable *listed_tids;
 };
 

@@ -42,7 +42,7 @@ int target_pid(const struct target *target)
 
 bool target_is_core(const struct target *target)
 {
-    return target->core != NULL;
+    return target->core != nullptr;
 }
 
 const char *target_denied(const struct target *target)
@@ -119,11 +119,11 @@ char *target_executable(struct target *target)
 {
     if (target->core) {
         const struct mapping *entry = mappings_at(target->core->mappings, target->core->entry);
-        return entry ? g_strdup(entry->path) : NULL;
+        return entry ? g_strdup(entry->path) : nullptr;
     }
     char path[PATH_MAX] = "";
     if (readlinkat(target->proc_fd, "exe", path, sizeof path - 1) <= 0)
-        return NULL;
+        return nullptr;
     path_cut_deleted(path);
     return g_strdup(path);
 }
@@ -132,9 +132,9 @@ static int64_t monotonic_offset_ns(int directory, const char *path)
 {
     struct proc_text offsets;
     procfs_read(directory, &offsets, "%s", path);
-    char *rest = NULL;
+    char *rest = nullptr;
     int64_t seconds = g_ascii_strtoll(procfs_value(&offsets, "monotonic"), &rest, 10);
-    return seconds * NS_PER_S + g_ascii_strtoll(rest, NULL, 10);
+    return seconds * NS_PER_S + g_ascii_strtoll(rest, nullptr, 10);
 }
 
 int64_t target_monotonic_ns(struct target *target)
@@ -149,7 +149,7 @@ static void map_new_tids(struct target *target)
 {
     g_autoptr(GArray) tids = target_list_tids(target);
     g_autoptr(GHashTable) known = g_steal_pointer(&target->listed_tids);
-    target->listed_tids = address_table_new(NULL);
+    target->listed_tids = address_table_new(nullptr);
     g_hash_table_remove_all(target->host_tids);
     FOR_EACH_VALUE (const int, tid, tids) {
         gpointer key = as_key((uint64_t)*tid);

@@ -31,7 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 int target_pid(const struct target *target);
 bool target_is_core(const struct target *target);
 
-/** NULL if the memory can be read; otherwise the missing privilege, as a sentence. */
+/** nullptr if the memory can be read; otherwise the missing privilege, as a sentence. */
 const char *target_denied(const struct target *target);
 
 /** Fails once a live process has exited, also if its pid has been reused. */
@@ -49,7 +49,7 @@ remote_addr target_find_mapping(struct target *target, const char *glob);
 /** Makes the next search look at the process anew. */
 void target_forget_mappings(struct target *target);
 
-/** The path of its executable, not sanitised; NULL if unknown. The caller frees it. */
+/** The path of its executable, not sanitised; nullptr if unknown. The caller frees it. */
 char *target_executable(struct target *target);
 
 /** The target's own CLOCK_MONOTONIC, which a time namespace can shift; -1 for a core. */

@@ -135,5 +135,5 @@ const char *process_halted(struct target *target)
         strcmp(file.text, "get_signal") == 0)
         return "frozen";
     g_auto(Descriptor) cgroups = open(CGROUP_MOUNT, O_PATH | O_CLOEXEC);
-    return cgroup_frozen(target_proc_fd(target), cgroups) ? "frozen" : NULL;
+    return cgroup_frozen(target_proc_fd(target), cgroups) ? "frozen" : nullptr;
 }

@@ -1,4 +1,4 @@
-/* What the kernel says of a target's threads. Of a core it says nothing: false, -1 or NULL. */
+/* What the kernel says of a target's threads. Of a core it says nothing: false, -1 or nullptr. */
 #pragma once
 
 #include "target/target.h"
@@ -49,5 +49,5 @@ char *task_name(struct target *target, int tid);
 /** The one descriptor that the thread is blocked reading, writing or polling; otherwise -1. */
 int task_blocked_fd(struct target *target, int tid, bool *writing);
 
-/** "stopped", "frozen", or NULL for a process that may run. */
+/** "stopped", "frozen", or nullptr for a process that may run. */
 const char *process_halted(struct target *target);

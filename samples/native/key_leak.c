@@ -34,7 +34,7 @@ static void handle_and_clear(void)
     handle_and_forget();
     usleep(2000);
     free_request_context(pthread_getspecific(context_key));
-    pthread_setspecific(context_key, NULL);
+    pthread_setspecific(context_key, nullptr);
 }
 
 static void handle_with_new_key(void)
@@ -45,7 +45,7 @@ static void handle_with_new_key(void)
     usleep(100);
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
     pthread_key_create(&context_key, free_request_context);
     pthread_key_create(&buffer_key, free_buffer);

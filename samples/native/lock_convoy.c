@@ -23,7 +23,7 @@ static void look_up_then_lock(void)
     pthread_mutex_unlock(&cache);
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
     serve("price-worker", 8, mode_is(argv, "healthy") ? look_up_then_lock : look_up_under_lock,
           40000);

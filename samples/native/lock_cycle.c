@@ -42,7 +42,7 @@ static FRAME void *close_account(void *number)
     if (closes)
         pthread_mutex_lock(&accounts[0]);
     pthread_barrier_wait(&both_hold_one);
-    closes ? pthread_join(first_worker, NULL) : pthread_mutex_lock(&accounts[0]);
+    closes ? pthread_join(first_worker, nullptr) : pthread_mutex_lock(&accounts[0]);
     return number;
 }
 
@@ -53,14 +53,14 @@ static FRAME void *forget_to_unlock(void *number)
     return number;
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
     void *(*body)(void *) = mode_is(argv, "healthy")      ? transfer_in_order
                             : mode_is(argv, "rwlock")     ? convert_currency
                             : mode_is(argv, "join")       ? close_account
                             : mode_is(argv, "dead-owner") ? forget_to_unlock
                                                           : transfer_crosswise;
-    pthread_barrier_init(&both_hold_one, NULL, 3);
+    pthread_barrier_init(&both_hold_one, nullptr, 3);
     first_worker = start_worker("transfer", 1, body);
     start_worker("transfer", 2, body);
     pthread_barrier_wait(&both_hold_one);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ static inline pthread_t start_worker(const char *prefix, intptr_t number, void *
 {
     char name[64];
     pthread_t thread;
-    if (pthread_create(&thread, NULL, body, (void *)number) != 0)
+    if (pthread_create(&thread, nullptr, body, (void *)number) != 0)
         abort();
     snprintf(name, sizeof name, "%s-%d", prefix, (int)number);
     name[15] = '\0';

@@ -7,7 +7,7 @@ static void render_report(void)
     NO_TAIL_CALL();
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
     serve("report-worker", 4, render_report, mode_is(argv, "healthy") ? 40000 : 5000);
 }

@@ -18,7 +18,7 @@ class ThreadPool
                 for (;;) {
                     std::unique_lock<std::mutex> lock(mutex);
                     arrived.wait(lock, [this] { return !tasks.empty(); });
-                    std::function<void()> task = std::move(tasks.front());
+                    const std::function<void()> task = std::move(tasks.front());
                     tasks.pop();
                     lock.unlock();
                     task();
@@ -34,7 +34,7 @@ class ThreadPool
     {
         auto packaged = std::make_shared<std::packaged_task<void()>>(std::move(task));
         std::future<void> result = packaged->get_future();
-        std::lock_guard<std::mutex> lock(mutex);
+        const std::lock_guard<std::mutex> lock(mutex);
         tasks.emplace([packaged] { (*packaged)(); });
         arrived.notify_one();
         return result;

@@ -9,7 +9,7 @@ static struct {
     long waiting;
     void (*job)(void);
     unsigned arrival_us;
-} queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, NULL, 0};
+} queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, nullptr, 0};
 
 static void *run_jobs(void *number)
 {
@@ -50,7 +50,7 @@ static void serve(const char *name, int workers, void (*job)(void), unsigned arr
     for (int i = 1; i <= workers; i++)
         start_worker(name, i, run_jobs);
     pthread_t client;
-    pthread_create(&client, NULL, submit_steadily, NULL);
+    pthread_create(&client, nullptr, submit_steadily, nullptr);
     usleep(100000);
     ready_until_end();
 }

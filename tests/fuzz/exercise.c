@@ -29,7 +29,7 @@ const char *fuzz_file(const void *bytes, size_t length)
 struct session_setup fuzz_setup(void)
 {
     static const struct rulebook *book;
-    book = book ?: rulebook_load(&(struct rulebook_request){0}, NULL);
+    book = book ?: rulebook_load(&(struct rulebook_request){}, nullptr);
     return (struct session_setup){.book = book,
                                   .plan = {.diagnose = true, .once = true},
                                   .horizon_ns = 10 * NS_PER_S,
@@ -39,7 +39,7 @@ struct session_setup fuzz_setup(void)
 
 void fuzz_check_text(const char *text, size_t length)
 {
-    bool safe = g_utf8_validate(text, (gssize)length, NULL);
+    bool safe = g_utf8_validate(text, (gssize)length, nullptr);
     for (size_t i = 0; safe && i < length; i++)
         safe = !g_ascii_iscntrl(text[i]) || text[i] == '\n' || text[i] == '\t';
     if (!safe) {
@@ -76,13 +76,13 @@ static void write_others(FILE *out, const struct verdict *verdict)
 static void check_report(const struct verdict *verdict,
                          void (*write_report)(FILE *, const struct verdict *), bool is_json)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     write_report(out, verdict);
     fclose(out);
     fuzz_check_text(text, length);
-    json_t *json = is_json ? json_loadb(text, length, 0, NULL) : NULL;
+    json_t *json = is_json ? json_loadb(text, length, 0, nullptr) : nullptr;
     if (is_json && !json && verdict->diagnosis) {
         fprintf(stderr, "not JSON: %s\n", text);
         abort();
@@ -93,9 +93,9 @@ static void check_report(const struct verdict *verdict,
 
 bool fuzz_exercise(const char *source, const struct session_setup *setup)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_open((char *[]){(char *)source, NULL}, setup, &error);
-    struct diagnosis *diagnosis = NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(Session) session = session_open((char *[]){(char *)source, nullptr}, setup, &error);
+    struct diagnosis *diagnosis = nullptr;
     while (session && session_next(session, &diagnosis, &error) && diagnosis &&
            session_kind(session) != SOURCE_LIVE)
         continue;

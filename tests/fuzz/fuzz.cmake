@@ -12,7 +12,7 @@ set(rules_seeds ../rules/checks ../rules/catalog)
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*_fuzz.c)
 foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME_WE)
+  cmake_path(GET source STEM name)
   string(REPLACE _fuzz "" kind ${name})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE fuzz_support)

@@ -21,7 +21,7 @@ struct word {
 };
 
 static GArray *words;       /* struct word: those that are not 0, in the order first read */
-static GHashTable *seen;    /* their addresses; NULL once the clean reading is over */
+static GHashTable *seen;    /* their addresses; nullptr once the clean reading is over */
 static GHashTable *patches; /* page number to a list of struct word, of which 4 bytes count */
 
 static void remember(const struct read_request *request)
@@ -104,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
     struct session_setup setup = fuzz_setup();
     if (!words) {
         words = ARRAY_OF(struct word);
-        seen = address_table_new(NULL);
+        seen = address_table_new(nullptr);
         patches = address_table_new((GDestroyNotify)g_ptr_array_unref);
         if (!source || !fuzz_exercise(source, &setup) || words->len == 0)
             g_error("POOLSCOPE_FUZZ_SOURCE must name a core or a process that can be read");

@@ -33,7 +33,7 @@ static GPtrArray *unpack(const uint8_t *bytes, size_t length)
         file.position += CHUNK_HEAD_BYTES + body;
         if (file.position > length)
             break;
-        GString *sample = g_string_set_size(g_string_new(NULL), SAMPLE_ROOM);
+        GString *sample = g_string_set_size(g_string_new(nullptr), SAMPLE_ROOM);
         ZSTD_outBuffer to = {sample->str, SAMPLE_ROOM, 0};
         ZSTD_decompressStream(decompressor, &to,
                               &(ZSTD_inBuffer){bytes + file.position - body, body, 0});

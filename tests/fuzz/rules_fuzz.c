@@ -8,14 +8,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
-    g_autoptr(GError) error = NULL;
-    char *paths[] = {(char *)fuzz_file(bytes, length), NULL};
+    g_autoptr(GError) error = nullptr;
+    char *paths[] = {(char *)fuzz_file(bytes, length), nullptr};
     g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){.paths = paths}, &error);
     if (!book) {
         fuzz_check_text(error->message, strlen(error->message));
         return 0;
     }
-    char *text = NULL;
+    char *text = nullptr;
     size_t written = 0;
     FILE *out = open_memstream(&text, &written);
     report_reference(out, book);

@@ -7,7 +7,7 @@
 
 static struct program *starved, *healthy, *leaking;
 
-static int start_samples(G_GNUC_UNUSED void **state)
+static int start_samples(void **)
 {
     starved = java_spawn(jdk_at_least(8), "StarvedPool sick");
     healthy = java_spawn(jdk_at_least(8), "StarvedPool healthy");
@@ -30,7 +30,7 @@ static void assert_cannot_tell(const char *arguments, const char *cause)
 {
     g_autoptr(Run) run = run_poolscope("%s", arguments);
     assert_status(run, 3);
-    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    g_autofree char *all = g_strconcat(run->out, run->err, nullptr);
     assert_contains(all, cause);
     assert_false(g_str_has_prefix(run->out, "OK"));
 }
@@ -42,7 +42,7 @@ static void assert_keys(json_t *object, const char *keys)
         json_at(object, *name);
 }
 
-static void help_and_version_go_to_stdout(G_GNUC_UNUSED void **state)
+static void help_and_version_go_to_stdout(void **)
 {
     g_autoptr(Run) version = run_poolscope("--version");
     assert_status(version, 0);
@@ -60,7 +60,7 @@ static void help_and_version_go_to_stdout(G_GNUC_UNUSED void **state)
     }
 }
 
-static void bad_usage_names_the_mistake(G_GNUC_UNUSED void **state)
+static void bad_usage_names_the_mistake(void **)
 {
     const char *mistakes[][2] = {
         {"check --frobnicate", "--frobnicate"},
@@ -82,7 +82,7 @@ static void bad_usage_names_the_mistake(G_GNUC_UNUSED void **state)
     }
 }
 
-static void missing_sources_are_never_ok(G_GNUC_UNUSED void **state)
+static void missing_sources_are_never_ok(void **)
 {
     // Above the kernel's highest pid.
     assert_cannot_tell("check 4194305", "4194305");
@@ -97,7 +97,7 @@ static void missing_sources_are_never_ok(G_GNUC_UNUSED void **state)
     assert_contains(json_text_at(run->json, "error"), "4194305");
 }
 
-static void zombie_is_never_ok(G_GNUC_UNUSED void **state)
+static void zombie_is_never_ok(void **)
 {
     g_autoptr(Program) ended = program_spawn("true");
     wait_until(program_state(ended) == 'Z');
@@ -108,37 +108,37 @@ static void zombie_is_never_ok(G_GNUC_UNUSED void **state)
 static long samples_taken(int pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
-    g_autofree char *status = NULL;
-    assert_true(g_file_get_contents(path, &status, NULL, NULL));
+    g_autofree char *status = nullptr;
+    assert_true(g_file_get_contents(path, &status, nullptr, nullptr));
     // It sleeps between samples, so each of these is about one sample.
     const char *key = "\nvoluntary_ctxt_switches:";
-    return g_ascii_strtoll(strstr(status, key) + strlen(key), NULL, 10);
+    return g_ascii_strtoll(strstr(status, key) + strlen(key), nullptr, 10);
 }
 
-static void target_that_exits_meanwhile_is_never_ok(G_GNUC_UNUSED void **state)
+static void target_that_exits_meanwhile_is_never_ok(void **)
 {
     struct program *sample = java_start(jdk_at_least(8), "StarvedPool healthy");
     g_autoptr(Run) run =
-        run_start((struct run_options){0}, "check --window 10m --interval 50ms %d", sample->pid);
+        run_start((struct run_options){}, "check --window 10m --interval 50ms %d", sample->pid);
     wait_until(samples_taken(run->pid) >= 5);
     program_stop(sample);
     assert_status(run_finish(run), 3);
-    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    g_autofree char *all = g_strconcat(run->out, run->err, nullptr);
     assert_contains(all, "exited");
 }
 
-static void launcher_is_followed_into_its_service(G_GNUC_UNUSED void **state)
+static void launcher_is_followed_into_its_service(void **)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", starved->pid);
-    g_autofree char *command = NULL;
+    g_autofree char *command = nullptr;
     gsize length = 0;
-    assert_true(g_file_get_contents(path, &command, &length, NULL));
+    assert_true(g_file_get_contents(path, &command, &length, nullptr));
     g_autoptr(Program) launcher =
         program_spawn("bash -c 'mapfile -d \"\" words <%s; echo ready; read; exec \"${words[@]}\"'",
                       scratch_file("command", command, (gssize)length));
     program_await_ready(launcher);
     g_autoptr(Run) run =
-        run_start((struct run_options){0}, "check --window 10m --interval 50ms %d", launcher->pid);
+        run_start((struct run_options){}, "check --window 10m --interval 50ms %d", launcher->pid);
     wait_until(samples_taken(run->pid) >= 5);
     program_send_line(launcher, "go");
     program_await_ready(launcher);
@@ -149,7 +149,7 @@ static void launcher_is_followed_into_its_service(G_GNUC_UNUSED void **state)
     assert_contains(run->out, "pool-starved");
 }
 
-static void denied_access_names_the_privilege(G_GNUC_UNUSED void **state)
+static void denied_access_names_the_privilege(void **)
 {
     // Even its own user may not read a program that runs from a file that it may not read.
     g_autofree char *cat = g_find_program_in_path("cat");
@@ -162,11 +162,11 @@ static void denied_access_names_the_privilege(G_GNUC_UNUSED void **state)
         run_command("%s '%s' check %d", geteuid() == 0 ? "setpriv --bounding-set=-all" : "",
                     POOLSCOPE, secretive->pid);
     assert_status(run, 3);
-    g_autofree char *all = g_strconcat(run->out, run->err, NULL);
+    g_autofree char *all = g_strconcat(run->out, run->err, nullptr);
     assert_contains(all, "CAP_SYS_PTRACE");
 }
 
-static void text_leads_with_the_verdict(G_GNUC_UNUSED void **state)
+static void text_leads_with_the_verdict(void **)
 {
     g_autoptr(Run) critical = run_poolscope("check %d", starved->pid);
     assert_status(critical, 2);
@@ -187,14 +187,14 @@ static void text_leads_with_the_verdict(G_GNUC_UNUSED void **state)
     assert_first_line(ok->out, "OK", "pid");
 }
 
-static void bare_source_is_checked_without_a_terminal(G_GNUC_UNUSED void **state)
+static void bare_source_is_checked_without_a_terminal(void **)
 {
     g_autoptr(Run) run = run_poolscope("%d", starved->pid);
     assert_status(run, 2);
     assert_first_line(run->out, "CRITICAL", "order-worker");
 }
 
-static void check_json_has_every_key(G_GNUC_UNUSED void **state)
+static void check_json_has_every_key(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json %d", starved->pid);
     assert_int_equal(json_integer_at(run->json, "schema"), 1);
@@ -216,7 +216,7 @@ static void check_json_has_every_key(G_GNUC_UNUSED void **state)
     assert_true(json_is_array(json_at(run->json, "not_checked")));
 }
 
-static void one_sample_has_no_rates(G_GNUC_UNUSED void **state)
+static void one_sample_has_no_rates(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json --window 0 %d", healthy->pid);
     assert_status(run, 0);
@@ -225,7 +225,7 @@ static void one_sample_has_no_rates(G_GNUC_UNUSED void **state)
     assert_keys(run->json, "not_checked.0.rule not_checked.0.reason");
 }
 
-static void stacks_have_four_formats(G_GNUC_UNUSED void **state)
+static void stacks_have_four_formats(void **)
 {
     g_autoptr(Run) run = run_poolscope("stacks --format json %d", starved->pid);
     assert_status(run, 0);
@@ -255,7 +255,7 @@ static void stacks_have_four_formats(G_GNUC_UNUSED void **state)
     }
 }
 
-static void options_narrow_the_verdict(G_GNUC_UNUSED void **state)
+static void options_narrow_the_verdict(void **)
 {
     const struct {
         const char *options;
@@ -276,7 +276,7 @@ static void options_narrow_the_verdict(G_GNUC_UNUSED void **state)
     };
     struct run *runs[G_N_ELEMENTS(cases)];
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        runs[i] = run_start((struct run_options){0}, "check %s %d", cases[i].options,
+        runs[i] = run_start((struct run_options){}, "check %s %d", cases[i].options,
                             cases[i].target->pid);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         assert_status(run_finish(runs[i]), cases[i].status);
@@ -286,20 +286,20 @@ static void options_narrow_the_verdict(G_GNUC_UNUSED void **state)
     assert_status(probe, 0);
 }
 
-static void report_goes_to_a_file(G_GNUC_UNUSED void **state)
+static void report_goes_to_a_file(void **)
 {
     const char *path = scratch_path("report.txt");
     g_autoptr(Run) run = run_poolscope("check -o %s %d", path, starved->pid);
     assert_status(run, 2);
-    g_autofree char *report = NULL;
-    assert_true(g_file_get_contents(path, &report, NULL, NULL));
+    g_autofree char *report = nullptr;
+    assert_true(g_file_get_contents(path, &report, nullptr, nullptr));
     assert_first_line(report, "CRITICAL", "order-worker");
 
     g_autoptr(Run) full = run_poolscope("check -o /dev/full %d", healthy->pid);
     assert_status(full, 3);
 }
 
-static void stopped_process_is_reported_and_stays_stopped(G_GNUC_UNUSED void **state)
+static void stopped_process_is_reported_and_stays_stopped(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "HiddenOverload healthy");
     kill(sample->pid, SIGSTOP);
@@ -311,7 +311,7 @@ static void stopped_process_is_reported_and_stays_stopped(G_GNUC_UNUSED void **s
     assert_int_equal(program_state(sample), 'T');
 }
 
-static void no_output_holds_the_secret(G_GNUC_UNUSED void **state)
+static void no_output_holds_the_secret(void **)
 {
     const char *commands[] = {
         "check",
@@ -326,7 +326,7 @@ static void no_output_holds_the_secret(G_GNUC_UNUSED void **state)
     };
     struct run *runs[G_N_ELEMENTS(commands)];
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        runs[i] = run_start((struct run_options){0}, "%s %d", commands[i], leaking->pid);
+        runs[i] = run_start((struct run_options){}, "%s %d", commands[i], leaking->pid);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autoptr(Run) run = run_finish(runs[i]);
         assert_status(run, g_str_has_prefix(commands[i], "check"));

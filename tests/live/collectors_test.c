@@ -67,7 +67,7 @@ static void reads_under_collector(void **state)
 /* The newest JDK that has the collector; tests/soak/collectors tries them all. */
 static const struct jdk *jdk_for(long first, long last, const char *options)
 {
-    const struct jdk *chosen = NULL;
+    const struct jdk *chosen = nullptr;
     FOR_EACH (const struct jdk, jdk, jdks()) {
         if (jdk->feature < first || jdk->feature > last ||
             (chosen && chosen->feature > jdk->feature))
@@ -80,21 +80,21 @@ static const struct jdk *jdk_for(long first, long last, const char *options)
 
 int main(void)
 {
-    g_autofree char *text = NULL;
-    g_file_get_contents(SOURCE_DIR "/tests/live/collectors.txt", &text, NULL, NULL);
+    g_autofree char *text = nullptr;
+    g_file_get_contents(SOURCE_DIR "/tests/live/collectors.txt", &text, nullptr, nullptr);
     g_auto(GStrv) rows = g_strsplit(g_strchomp(text), "\n", -1);
     g_autofree struct trial *trials = g_new0(struct trial, g_strv_length(rows));
     g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, g_strv_length(rows));
     size_t count = 0;
     for (char **row = rows + 1; *row; row++) {
-        char *rest = NULL;
+        char *rest = nullptr;
         long first = strtol(*row, &rest, 10);
         long last = strtol(rest, &rest, 10);
         trials[count] = (struct trial){jdk_for(first, last, rest), rest};
         tests[count] = (struct CMUnitTest)live_test(reads_under_collector);
         tests[count].name = rest;
         tests[count].initial_state = &trials[count];
-        count += trials[count].jdk != NULL;
+        count += trials[count].jdk != nullptr;
     }
-    return _cmocka_run_group_tests("collectors", tests, count, NULL, NULL) != 0;
+    return _cmocka_run_group_tests("collectors", tests, count, nullptr, nullptr) != 0;
 }

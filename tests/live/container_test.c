@@ -15,7 +15,7 @@ static const char *plain_user(void)
     return getuid() ? "" : "setpriv --reuid 65534 --regid 65534 --clear-groups --pdeathsig KILL";
 }
 
-static int copy_programs(G_GNUC_UNUSED void **state)
+static int copy_programs(void **)
 {
     run_in_scratch("chmod 755 .; cp '" POOLSCOPE "' .; cd '" PROGRAMS
                    "'; cp traceable awkward lock_cycle lock_cycle_static_stripped \\$OLDPWD");
@@ -39,7 +39,7 @@ static int first_child(const struct program *program)
     struct proc_text children;
     assert_true(
         procfs_read(AT_FDCWD, &children, "/proc/%d/task/%d/children", program->pid, program->pid));
-    return (int)g_ascii_strtoll(children.text, NULL, 10);
+    return (int)g_ascii_strtoll(children.text, nullptr, 10);
 }
 
 static struct program *start_deadlock_in_chroot(void)
@@ -50,7 +50,7 @@ static struct program *start_deadlock_in_chroot(void)
                                              plain_user(), scratch_path("bare")));
 }
 
-static void thread_ids_are_translated_for_the_host(G_GNUC_UNUSED void **state)
+static void thread_ids_are_translated_for_the_host(void **)
 {
     g_autoptr(Program) container = start_deadlock_in_chroot();
     await_rest(first_child(container));
@@ -58,7 +58,7 @@ static void thread_ids_are_translated_for_the_host(G_GNUC_UNUSED void **state)
     assert_deadlock(run);
 }
 
-static void a_sidecar_finds_the_only_candidate(G_GNUC_UNUSED void **state)
+static void a_sidecar_finds_the_only_candidate(void **)
 {
     g_autoptr(Program) container = start_deadlock_in_chroot();
     await_rest(first_child(container));
@@ -72,10 +72,11 @@ static void a_sidecar_finds_the_only_candidate(G_GNUC_UNUSED void **state)
 
 /* The program is a library to its loader here, so that neither /proc/PID/exe nor the host has it.
  */
-static void files_come_from_the_targets_own_root(G_GNUC_UNUSED void **state)
+static void files_come_from_the_targets_own_root(void **)
 {
     require_namespaces();
-    compile("musl-gcc -O2 -D_GNU_SOURCE", "tests/programs/native/stack_shapes.c", "shapes");
+    compile("env REALGCC=cc musl-gcc -O2 -D_GNU_SOURCE", "tests/programs/native/stack_shapes.c",
+            "shapes");
     run_in_scratch(
         "mkdir -p image/usr/bin; cp /lib/ld-musl-x86_64.so.1 image; cp shapes image/usr/bin/env");
     g_autoptr(Program) container = program_await_ready(
@@ -88,7 +89,7 @@ static void files_come_from_the_targets_own_root(G_GNUC_UNUSED void **state)
     assert_shapes_unwound(run);
 }
 
-static void its_own_user_needs_no_capability(G_GNUC_UNUSED void **state)
+static void its_own_user_needs_no_capability(void **)
 {
     g_autoptr(Program) program = program_await_ready(program_spawn(
         "%s '%s' '%s' sick", plain_user(), scratch_path("traceable"), scratch_path("lock_cycle")));
@@ -98,7 +99,7 @@ static void its_own_user_needs_no_capability(G_GNUC_UNUSED void **state)
 }
 
 /* Only root can open a deleted library again, so its tables come from the target's memory. */
-static void a_deleted_library_still_unwinds(G_GNUC_UNUSED void **state)
+static void a_deleted_library_still_unwinds(void **)
 {
     run_in_scratch(
         "mkdir libraries; cp \\$(ldd lock_cycle | grep -o '/[^ ]*/libc.so.6') libraries");
@@ -112,7 +113,7 @@ static void a_deleted_library_still_unwinds(G_GNUC_UNUSED void **state)
     assert_contains(functions, "pthread_mutex_lock transfer_crosswise ");
 }
 
-static void denied_memory_still_shows_pools_and_the_way_round(G_GNUC_UNUSED void **state)
+static void denied_memory_still_shows_pools_and_the_way_round(void **)
 {
     g_autoptr(Program) program = program_await_ready(
         program_spawn("%s '%s' undumpable", plain_user(), scratch_path("awkward")));
@@ -125,7 +126,7 @@ static void denied_memory_still_shows_pools_and_the_way_round(G_GNUC_UNUSED void
     assert_true(json_is_number(json_at(pool, "cpu_cores")));
 }
 
-static void a_denied_jvm_is_told_to_dump_its_threads(G_GNUC_UNUSED void **state)
+static void a_denied_jvm_is_told_to_dump_its_threads(void **)
 {
     require_namespaces();
     g_autoptr(Program) program = java_start(jdk_at_least(11), "StarvedPool sick");
@@ -136,7 +137,7 @@ static void a_denied_jvm_is_told_to_dump_its_threads(G_GNUC_UNUSED void **state)
     assert_contains(run->out, "poolscope check -");
 }
 
-static void ptrace_alone_reads_another_user_with_a_stop(G_GNUC_UNUSED void **state)
+static void ptrace_alone_reads_another_user_with_a_stop(void **)
 {
     if (getuid() != 0)
         skip_because("only root can give itself one capability and take another user");
@@ -165,7 +166,7 @@ static struct run *run_in_own_namespace(const char *script)
 #define START                                                                                      \
     "start() { exec {out}< <(exec ./traceable \"$@\" < <(sleep 999)); pid=$!; read -u $out; }\n"
 
-static void one_unreadable_process_does_not_hide_the_rest(G_GNUC_UNUSED void **state)
+static void one_unreadable_process_does_not_hide_the_rest(void **)
 {
     g_autoptr(Run) run = run_in_own_namespace(
         START "plain='setpriv --bounding-set -all'\n"
@@ -177,7 +178,7 @@ static void one_unreadable_process_does_not_hide_the_rest(G_GNUC_UNUSED void **s
     assert_contains(run->out, "\"deadlock\"");
 }
 
-static void a_reused_pid_is_noticed(G_GNUC_UNUSED void **state)
+static void a_reused_pid_is_noticed(void **)
 {
     g_autoptr(Run) run = run_in_own_namespace(
         START
@@ -207,5 +208,5 @@ int main(void)
         live_test(one_unreadable_process_does_not_hide_the_rest),
         live_test(a_reused_pid_is_noticed),
     };
-    return cmocka_run_group_tests(tests, copy_programs, NULL);
+    return cmocka_run_group_tests(tests, copy_programs, nullptr);
 }

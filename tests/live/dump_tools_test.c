@@ -8,7 +8,7 @@
 /** Saves what a command prints, and returns the path. */
 G_GNUC_PRINTF(2, 3) static const char *saved(const char *name, const char *format, ...)
 {
-    g_autofree char *command = NULL;
+    g_autofree char *command = nullptr;
     FORMAT_ARGUMENTS(command, format);
     g_autoptr(Run) run = run_command("%s", command);
     assert_status(run, 0);
@@ -34,9 +34,9 @@ static void assert_round_trip(const char *path)
         run_poolscope("stacks --format jstack '%s'", scratch_file("own", first->out, -1));
     assert_status(second, 0);
     // Neither the pid nor a lock's number need survive.
-    g_autoptr(GRegex) numbers = g_regex_new("^\\d+:\\n|<0x\\w+>", G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *wanted = g_regex_replace_literal(numbers, first->out, -1, 0, "", 0, NULL);
-    g_autofree char *seen = g_regex_replace_literal(numbers, second->out, -1, 0, "", 0, NULL);
+    g_autoptr(GRegex) numbers = g_regex_new("^\\d+:\\n|<0x\\w+>", G_REGEX_MULTILINE, 0, nullptr);
+    g_autofree char *wanted = g_regex_replace_literal(numbers, first->out, -1, 0, "", 0, nullptr);
+    g_autofree char *seen = g_regex_replace_literal(numbers, second->out, -1, 0, "", 0, nullptr);
     assert_string_equal(seen, wanted);
 }
 
@@ -118,7 +118,7 @@ static void dump_to_file_is_read_in_both_forms(void **state)
     }
 }
 
-static void debuggers_show_a_native_pool(void **state G_GNUC_UNUSED)
+static void debuggers_show_a_native_pool(void **)
 {
     static const char *const tools[] = {"gdb -batch -nx -ex 'thread apply all bt' -p",
                                         "gdb -batch -nx -ex 'thread apply all bt full' -p",
@@ -140,7 +140,7 @@ static void debuggers_show_a_native_pool(void **state G_GNUC_UNUSED)
     assert_round_trip(saved("live", POOLSCOPE " stacks --format jstack %d", program->pid));
 }
 
-static void faulthandler_shows_a_starved_pool(void **state G_GNUC_UNUSED)
+static void faulthandler_shows_a_starved_pool(void **)
 {
     static const char script[] =
         "import concurrent.futures, faulthandler, os, sys, threading, traceback\n"
@@ -173,6 +173,6 @@ int main(void)
         live_test(a_healthy_twin_is_not_starved_nor_merged),
     };
     const struct CMUnitTest newer[] = {live_test(dump_to_file_is_read_in_both_forms)};
-    return cmocka_run_group_tests(others, NULL, NULL) + run_on_each_jdk(any_jdk, 8) +
+    return cmocka_run_group_tests(others, nullptr, nullptr) + run_on_each_jdk(any_jdk, 8) +
            run_on_each_jdk(newer, 21);
 }

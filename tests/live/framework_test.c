@@ -72,16 +72,16 @@ static const struct verdict verdicts[] = {
 /** Not every distribution has all of the libraries. */
 static const char *missing_jar(void)
 {
-    char *list = NULL;
-    if (!g_file_get_contents(SOURCE_DIR "/samples/frameworks/jars", &list, NULL, NULL))
+    char *list = nullptr;
+    if (!g_file_get_contents(SOURCE_DIR "/samples/frameworks/jars", &list, nullptr, nullptr))
         return "the list of jars";
     for (char **jar = g_strsplit(g_strchomp(list), "\n", -1); *jar; jar++)
         if (!g_file_test(*jar, G_FILE_TEST_EXISTS))
             return *jar;
-    return NULL;
+    return nullptr;
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main(int, char **argv)
 {
     const char *jar = missing_jar();
     if (jar)

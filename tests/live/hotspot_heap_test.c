@@ -91,7 +91,7 @@ static void describe_pool(GString *out, const struct thread *worker)
         g_string_append_printf(out, ", %u %s", entry->count, (const char *)entry->item);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the shapes have no cycle of waits
+// Recursion is the shapes have no cycle of waits.
 static void append_wait(GString *out, const struct thread *thread, const struct wait *wait)
 {
     g_string_append_printf(out, "%s%s", type_short_name(wait->type),
@@ -125,9 +125,9 @@ static void describe_wait(GString *out, const struct thread *thread)
 static void check_each(const struct jvm_probe *probe, const struct expectation *expected,
                        size_t count, void (*describe)(GString *, const struct thread *))
 {
-    g_autoptr(GString) wrong = g_string_new(NULL);
+    g_autoptr(GString) wrong = g_string_new(nullptr);
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(nullptr);
         describe(text, jvm_probe_thread(probe, expected[i].thread));
         if (!g_pattern_match_simple(expected[i].glob, text->str))
             g_string_append_printf(wrong, "\n%s: \"%s\" is not \"%s\"", expected[i].thread,
@@ -137,10 +137,10 @@ static void check_each(const struct jvm_probe *probe, const struct expectation *
         fail_msg("%s:%s", probe->program->command, wrong->str);
 }
 
-static const struct thread_local *local_of(const struct thread *thread, const char *field)
+static const struct local_values *local_of(const struct thread *thread, const char *field)
 {
     assert_non_null(thread->locals);
-    FOR_EACH_VALUE (const struct thread_local, local, thread->locals)
+    FOR_EACH_VALUE (const struct local_values, local, thread->locals)
         if (g_strcmp0(local->field, field) == 0)
             return local;
     fail_msg("%s has no thread-local %s", thread->name, field);
@@ -153,12 +153,12 @@ static void check_locals(const struct jvm_probe *probe)
     assert_true(first->locals_off_task && second->locals_off_task);
     assert_false(jvm_probe_thread(probe, "keeper-3")->locals_off_task);
 
-    const struct thread_local *context = local_of(first, "LocalShapes.CONTEXT");
+    const struct local_values *context = local_of(first, "LocalShapes.CONTEXT");
     assert_string_equal(context->type, "LocalShapes$Context");
     assert_in_range(context->bytes, 48, 200); // without the directory that they share
     assert_false(context->empty || context->inheritable || context->size_cut);
     assert_int_not_equal(context->fingerprint, local_of(second, context->field)->fingerprint);
-    const struct thread_local *scratch = local_of(first, "LocalShapes.SCRATCH");
+    const struct local_values *scratch = local_of(first, "LocalShapes.SCRATCH");
     assert_in_range(scratch->bytes, 1000, 1100);
     assert_int_equal(scratch->fingerprint, local_of(second, scratch->field)->fingerprint);
 
@@ -170,8 +170,8 @@ static void check_locals(const struct jvm_probe *probe)
     assert_in_range(local_of(first, "LocalShapes.LINKED")->bytes, 30000 * 64, 30000 * 112);
     assert_true(local_of(first, "LocalShapes.INHERITED")->inheritable);
     assert_string_equal(local_of(first, "LocalShapes$Service.tenant")->type, "java.lang.String");
-    assert_true(local_of(first, NULL)->key_collected);
-    assert_in_range(local_of(first, NULL)->bytes, 40000, 40100);
+    assert_true(local_of(first, nullptr)->key_collected);
+    assert_in_range(local_of(first, nullptr)->bytes, 40000, 40100);
 }
 
 static void check_shapes(const struct jvm_probe *probe)

@@ -5,8 +5,8 @@
 
 static char *replaced(const char *text, const char *pattern, const char *replacement)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, nullptr);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, nullptr);
 }
 
 /* Leaves of each thread its name, its state, and "function(File:line)" for each frame. */
@@ -29,7 +29,7 @@ static char *reduced_dump(const char *dump)
 
 static char *as_in_dump(const struct thread *thread)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text, "\"%s\" %s\n", thread->name, thread_state_name(thread->state));
     for (unsigned i = 0; i < thread->stack->depth; i++) {
         const struct frame *frame = thread->stack->frames[i];

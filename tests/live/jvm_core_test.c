@@ -31,7 +31,7 @@ static const char *kernel_core_of(const struct jdk *jdk, const char *sample)
     assert_int_equal(chdir(before), 0);
     g_autoptr(Run) limit = run_command("prlimit --core=unlimited --pid %d", program->pid);
     kill(program->pid, SIGABRT);
-    waitpid(program->pid, NULL, 0);
+    waitpid(program->pid, nullptr, 0);
     run_in_scratch("mv cores/* core; rmdir cores");
     return scratch_path("core");
 }

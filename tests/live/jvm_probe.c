@@ -2,13 +2,13 @@
 
 struct jvm_probe *jvm_probe_new(struct program *program)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct jvm_probe *probe = g_new0(struct jvm_probe, 1);
     probe->program = program;
     probe->plan = (struct plan){.diagnose = true, .running_wait_ns = 2 * NS_PER_S};
     probe->names = names_new();
     probe->book = rulebook_load(&(struct rulebook_request){.catalog_only = true}, &error);
-    probe->target = probe->book ? target_open(program->pid, &error) : NULL;
+    probe->target = probe->book ? target_open(program->pid, &error) : nullptr;
     if (probe->target && hotspot_detect(probe->target))
         probe->hotspot = hotspot_open(probe->target, probe->book->catalog, probe->names, &error);
     if (!probe->hotspot)
@@ -30,7 +30,7 @@ void jvm_probe_free(struct jvm_probe *probe)
 
 const struct snapshot *jvm_probe_sample(struct jvm_probe *probe)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     snapshot_free(probe->snapshot);
     probe->snapshot = hotspot_sample(probe->hotspot, &probe->plan, &error);
     if (!probe->snapshot)

@@ -13,12 +13,12 @@ static void assert_check(const char *script, int status, const char *words)
     assert_contains(run->out, words);
 }
 
-static void a_stream_without_line_ends_is_refused(void **state G_GNUC_UNUSED)
+static void a_stream_without_line_ends_is_refused(void **)
 {
     assert_check("cat /dev/zero", 3, "without a line end");
 }
 
-static void a_compression_bomb_is_refused(void **state G_GNUC_UNUSED)
+static void a_compression_bomb_is_refused(void **)
 {
     const char *piece = scratch_path("piece.gz");
     g_autofree char *script = g_strdup_printf(
@@ -26,7 +26,7 @@ static void a_compression_bomb_is_refused(void **state G_GNUC_UNUSED)
     assert_check(script, 3, "times its size");
 }
 
-static void a_stack_is_cut_at_the_limit(void **state G_GNUC_UNUSED)
+static void a_stack_is_cut_at_the_limit(void **)
 {
     assert_check("echo Full thread dump; echo \"" HEADER
                  "\"; yes 'at a.B.c(B.java:1)' | head -1000000;"
@@ -34,20 +34,20 @@ static void a_stack_is_cut_at_the_limit(void **state G_GNUC_UNUSED)
                  0, "1 thread");
 }
 
-static void deep_json_takes_no_stack(void **state G_GNUC_UNUSED)
+static void deep_json_takes_no_stack(void **)
 {
     assert_check("printf '{\"threads\":['; yes [ | head -1000000 | tr -d '\\n'; yes ] | head "
                  "-1000002 | tr -d '\\n'",
                  3, "holds no thread dump");
 }
 
-static void a_lack_of_memory_is_an_error(void **state G_GNUC_UNUSED)
+static void a_lack_of_memory_is_an_error(void **)
 {
     assert_check("echo Full thread dump; seq 9000000 | sed 's/.*/\"w\" #& prio=5 tid=0x&/'", 3,
                  "out of memory");
 }
 
-static void a_long_cycle_is_one_finding(void **state G_GNUC_UNUSED)
+static void a_long_cycle_is_one_finding(void **)
 {
     assert_check(
         "awk 'BEGIN { for (i = 1; i <= 20000; i++) printf \"\\\"w-%d\\\" Id=%d BLOCKED on L@%x "
@@ -65,5 +65,5 @@ int main(void)
         cmocka_unit_test(a_lack_of_memory_is_an_error),
         cmocka_unit_test(a_long_cycle_is_one_finding),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

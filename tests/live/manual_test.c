@@ -5,7 +5,7 @@
 
 #define MANUAL BUILD_DIR "/manual"
 
-static void the_man_page_has_every_option(void **state G_GNUC_UNUSED)
+static void the_man_page_has_every_option(void **)
 {
     require_command("groff");
     g_autoptr(Run) run =
@@ -18,7 +18,7 @@ static void the_man_page_has_every_option(void **state G_GNUC_UNUSED)
     }
 }
 
-static void bash_completes_commands_options_and_values(void **state G_GNUC_UNUSED)
+static void bash_completes_commands_options_and_values(void **)
 {
     static const char *const cases[][2] = {
         {"wat", "watch\n"},
@@ -42,7 +42,7 @@ static void bash_completes_commands_options_and_values(void **state G_GNUC_UNUSE
     }
 }
 
-static void zsh_completes_them_at_a_prompt(void **state G_GNUC_UNUSED)
+static void zsh_completes_them_at_a_prompt(void **)
 {
     require_command("zsh");
     const char *script =
@@ -64,5 +64,5 @@ int main(void)
         cmocka_unit_test(bash_completes_commands_options_and_values),
         cmocka_unit_test(zsh_completes_them_at_a_prompt),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

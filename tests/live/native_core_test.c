@@ -35,13 +35,13 @@ static const char *kernel_core_of(const char *command, int signal, const char *n
         await_rest(program_await_ready(program)->pid);
         kill(program->pid, signal);
     }
-    waitpid(program->pid, NULL, 0);
+    waitpid(program->pid, nullptr, 0);
     g_autofree char *move = g_strdup_printf("mv cores/* %s; rmdir cores", name);
     run_in_scratch(move);
     return scratch_path(name);
 }
 
-static void gcore_gives_the_proven_verdict(G_GNUC_UNUSED void **state)
+static void gcore_gives_the_proven_verdict(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json '%s'", deadlock_core());
     assert_deadlock(run);
@@ -51,7 +51,7 @@ static void gcore_gives_the_proven_verdict(G_GNUC_UNUSED void **state)
     assert_lacks(run->out, "SIG");
 }
 
-static void a_kernel_core_shows_a_starved_pool(G_GNUC_UNUSED void **state)
+static void a_kernel_core_shows_a_starved_pool(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json '%s'",
                                        kernel_core_of("starved_pool sick", SIGABRT, "starved"));
@@ -64,14 +64,14 @@ static void a_kernel_core_shows_a_starved_pool(G_GNUC_UNUSED void **state)
     assert_status(twin, 0);
 }
 
-static void the_fatal_signal_is_shown_with_its_thread(G_GNUC_UNUSED void **state)
+static void the_fatal_signal_is_shown_with_its_thread(void **)
 {
     g_autoptr(Run) run = run_poolscope("check '%s'", kernel_core_of("awkward crash", 0, "crashed"));
     assert_contains(run->out, "SIGSEGV");
     assert_contains(run->out, "crash (awkward.c:");
 }
 
-static void packed_cores_and_standard_input_give_the_same(G_GNUC_UNUSED void **state)
+static void packed_cores_and_standard_input_give_the_same(void **)
 {
     static const char *const packers[] = {"cat", "gzip -1", "xz -0", "zstd", "lz4"};
     deadlock_core();
@@ -88,7 +88,7 @@ static void packed_cores_and_standard_input_give_the_same(G_GNUC_UNUSED void **s
     }
 }
 
-static void a_full_disk_is_a_clear_error(G_GNUC_UNUSED void **state)
+static void a_full_disk_is_a_clear_error(void **)
 {
     deadlock_core();
     run_in_scratch("gzip -1 <deadlock >packed; mkdir small");
@@ -103,7 +103,7 @@ static void a_full_disk_is_a_clear_error(G_GNUC_UNUSED void **state)
     assert_contains(run->out, "TMPDIR");
 }
 
-static void a_moved_program_needs_a_sysroot_and_its_own_build(G_GNUC_UNUSED void **state)
+static void a_moved_program_needs_a_sysroot_and_its_own_build(void **)
 {
     run_in_scratch("mkdir bin; cp '" PROGRAMS "awkward' bin/shop");
     const char *core = gcore_of(scratch_path("bin/shop"), "plain", "moved");
@@ -128,12 +128,12 @@ static void a_moved_program_needs_a_sysroot_and_its_own_build(G_GNUC_UNUSED void
     assert_contains(run->out, "wait_quietly");
 }
 
-static void a_truncated_core_is_never_ok(G_GNUC_UNUSED void **state)
+static void a_truncated_core_is_never_ok(void **)
 {
-    g_autofree char *whole = NULL;
+    g_autofree char *whole = nullptr;
     gsize length = 0;
     const char *path = kernel_core_of("awkward plain", SIGABRT, "whole");
-    assert_true(g_file_get_contents(path, &whole, &length, NULL));
+    assert_true(g_file_get_contents(path, &whole, &length, nullptr));
     for (gsize kept = length - 1; kept > 64; kept = kept * 3 / 4) {
         g_autoptr(Run) run =
             run_poolscope("check --format json '%s'", scratch_file("cut", whole, (gssize)kept));
@@ -145,12 +145,12 @@ static void a_truncated_core_is_never_ok(G_GNUC_UNUSED void **state)
     assert_contains(packed->out, "pause");
 }
 
-static void an_overwritten_core_never_crashes_it(G_GNUC_UNUSED void **state)
+static void an_overwritten_core_never_crashes_it(void **)
 {
-    g_autofree char *whole = NULL;
+    g_autofree char *whole = nullptr;
     gsize length = 0;
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    assert_true(g_file_get_contents(deadlock_core(), &whole, &length, NULL));
+    assert_true(g_file_get_contents(deadlock_core(), &whole, &length, nullptr));
     for (int round = 0; round < 60; round++) {
         g_autofree char *damaged = g_memdup2(whole, length);
         // Most of a core is zeros that nothing reads.
@@ -177,5 +177,5 @@ int main(void)
         live_test(a_truncated_core_is_never_ok),
         live_test(an_overwritten_core_never_crashes_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

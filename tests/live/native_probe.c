@@ -24,7 +24,7 @@ static bool rests(struct target *target)
 
 void await_rest(int pid)
 {
-    g_autoptr(Target) target = target_open(pid, NULL);
+    g_autoptr(Target) target = target_open(pid, nullptr);
     assert_non_null(target);
     wait_until(rests(target));
 }
@@ -88,8 +88,8 @@ void assert_deadlock(const struct run *run)
 
 void require_cores_in_working_directory(void)
 {
-    g_autofree char *pattern = NULL;
-    if (!g_file_get_contents("/proc/sys/kernel/core_pattern", &pattern, NULL, NULL) ||
+    g_autofree char *pattern = nullptr;
+    if (!g_file_get_contents("/proc/sys/kernel/core_pattern", &pattern, nullptr, nullptr) ||
         strpbrk(pattern, "|/@"))
         skip_because("the kernel does not write cores to the working directory here");
 }

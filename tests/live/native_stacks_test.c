@@ -21,26 +21,27 @@ static struct run *stacks_of(const char *path, const char *options)
     return run_poolscope("stacks --format json %s %d", options, program->pid);
 }
 
-static void every_build_unwinds_without_a_stop(G_GNUC_UNUSED void **state)
+static void every_build_unwinds_without_a_stop(void **)
 {
     static const char *const builds[] = {"", "_unoptimised", "_frame_pointers", "_static"};
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
-        g_autofree char *path = g_strconcat(PROGRAMS "stack_shapes", builds[i], NULL);
+        g_autofree char *path = g_strconcat(PROGRAMS "stack_shapes", builds[i], nullptr);
         g_autoptr(Run) run = stacks_of(path, "");
         assert_shapes_unwound(run);
     }
 }
 
-static void musl_unwinds(G_GNUC_UNUSED void **state)
+static void musl_unwinds(void **)
 {
-    g_autoptr(Run) dynamic = stacks_of(compile("musl-gcc -O2 -D_GNU_SOURCE", SHAPES, "musl"), "");
+    g_autoptr(Run) dynamic =
+        stacks_of(compile("env REALGCC=cc musl-gcc -O2 -D_GNU_SOURCE", SHAPES, "musl"), "");
     assert_shapes_unwound(dynamic);
-    g_autoptr(Run) whole =
-        stacks_of(compile("musl-gcc -O2 -D_GNU_SOURCE -static", SHAPES, "musl-static"), "");
+    g_autoptr(Run) whole = stacks_of(
+        compile("env REALGCC=cc musl-gcc -O2 -D_GNU_SOURCE -static", SHAPES, "musl-static"), "");
     assert_shapes_unwound(whole);
 }
 
-static void stripped_frames_are_named_by_their_offset(G_GNUC_UNUSED void **state)
+static void stripped_frames_are_named_by_their_offset(void **)
 {
     g_autoptr(Run) named = stacks_of(PROGRAMS "stack_shapes", "");
     g_autoptr(Run) run = stacks_of(PROGRAMS "stack_shapes_stripped", "");
@@ -58,14 +59,14 @@ static void assert_has_lines(const struct run *run)
     assert_contains(functions, " inlined_pause wait_in_inlined ");
     json_t *frame = json_find(json_at(stack, "frames"), "function", "middle_frame");
     assert_string_equal(json_text_at(frame, "file"), "stack_shapes.c");
-    g_autofree char *source = NULL;
-    assert_true(g_file_get_contents(SOURCE_DIR "/" SHAPES, &source, NULL, NULL));
+    g_autofree char *source = nullptr;
+    assert_true(g_file_get_contents(SOURCE_DIR "/" SHAPES, &source, nullptr, nullptr));
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     assert_in_range(json_integer_at(frame, "line"), 1, g_strv_length(lines));
     assert_contains(lines[json_integer_at(frame, "line") - 1], "shape->wait()");
 }
 
-static void lines_come_from_the_binary_or_its_debug_file(G_GNUC_UNUSED void **state)
+static void lines_come_from_the_binary_or_its_debug_file(void **)
 {
     const char *path = compile("cc -O2 -g -D_GNU_SOURCE -pthread", SHAPES, "linked");
     g_autoptr(Run) inside = stacks_of(path, "");
@@ -84,7 +85,7 @@ static void lines_come_from_the_binary_or_its_debug_file(G_GNUC_UNUSED void **st
     assert_status(planted, 0);
 }
 
-static void a_replaced_binary_keeps_its_names(G_GNUC_UNUSED void **state)
+static void a_replaced_binary_keeps_its_names(void **)
 {
     run_in_scratch("cp '" PROGRAMS "stack_shapes' replaced");
     g_autoptr(Program) program = start_resting(scratch_path("replaced"));
@@ -93,7 +94,7 @@ static void a_replaced_binary_keeps_its_names(G_GNUC_UNUSED void **state)
     assert_shapes_unwound(run);
 }
 
-static void an_inferred_frame_is_marked_until_a_stop_settles_it(G_GNUC_UNUSED void **state)
+static void an_inferred_frame_is_marked_until_a_stop_settles_it(void **)
 {
     g_autoptr(Program) program = start_resting(PROGRAMS "stack_shapes_frame_pointers");
     g_autoptr(Run) inferred = run_poolscope("stacks %d", program->pid);
@@ -109,10 +110,10 @@ static void an_inferred_frame_is_marked_until_a_stop_settles_it(G_GNUC_UNUSED vo
 static bool shows(struct run_options options, const char *arguments, int pid, const char *text)
 {
     g_autoptr(Run) run = run_with(options, "%s %d", arguments, pid);
-    return strstr(run->out, text) != NULL;
+    return strstr(run->out, text) != nullptr;
 }
 
-static void a_running_thread_is_read_with_and_without_perf(G_GNUC_UNUSED void **state)
+static void a_running_thread_is_read_with_and_without_perf(void **)
 {
     g_autoptr(Program) program = native_start("awkward spin");
     for (int refuse = 0; refuse <= 1; refuse++)
@@ -120,13 +121,13 @@ static void a_running_thread_is_read_with_and_without_perf(G_GNUC_UNUSED void **
                          program->pid, ";spin "));
 }
 
-static void jni_frames_lie_on_top_of_javas(G_GNUC_UNUSED void **state)
+static void jni_frames_lie_on_top_of_javas(void **)
 {
     const char *library =
         compile("cc -O2 -g -shared -fPIC", "tests/programs/libraries/jni_wait.c", "libwait.so");
     FOR_EACH (const struct jdk, jdk, jdks()) {
         g_autoptr(Program) program = java_start(jdk, "JniWait '%s'", library);
-        wait_until(shows((struct run_options){0}, "check --native", program->pid, "deadlock"));
+        wait_until(shows((struct run_options){}, "check --native", program->pid, "deadlock"));
         g_autoptr(Run) run = run_poolscope("stacks --native --format json %d", program->pid);
         g_autofree char *functions = functions_of(stack_named(run, "driver-0"));
         assert_contains(functions, " claim_device Java_JniWait_claim JniWait.claim JniWait.lambda");
@@ -147,5 +148,5 @@ int main(void)
         live_test(a_running_thread_is_read_with_and_without_perf),
         live_test(jni_frames_lie_on_top_of_javas),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

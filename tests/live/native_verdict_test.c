@@ -28,13 +28,14 @@ static const struct verdict verdicts[] = {
     {"key_leak healthy", INFO("thread-local-leak"), .pools = "api-worker", "free_buffer"},
     {.sample = "awkward parked"},
     HEALTHY("tail_call_pool"),
+    HEALTHY("tail_call_pool_no_plt"),
     {"tail_call_pool sick", RULE("pool-saturated", "warning", "likely"), .pools = "encoder"},
     HEALTHY("polling_pools"),
     {"polling_pools sick", RULE("pool-saturated", "warning", "likely"), .pools = "poller", "resize_image"},
 };
 // clang-format on
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main(int, char **argv)
 {
     return verdicts_run(verdicts, G_N_ELEMENTS(verdicts), NO_JDK, argv[1]);
 }

@@ -20,10 +20,10 @@ static void assert_waits(const char *command, const struct expected *waits, size
     await_rest(program->pid);
     g_autoptr(Names) names = names_new();
     g_autoptr(Rulebook) book =
-        rulebook_load(&(struct rulebook_request){.catalog_only = true}, NULL);
-    g_autoptr(Target) target = target_open(program->pid, NULL);
+        rulebook_load(&(struct rulebook_request){.catalog_only = true}, nullptr);
+    g_autoptr(Target) target = target_open(program->pid, nullptr);
     g_autoptr(Native) native = native_open(target, book->catalog, names);
-    g_autoptr(Snapshot) snapshot = native_sample(native, &(struct plan){.diagnose = true}, NULL);
+    g_autoptr(Snapshot) snapshot = native_sample(native, &(struct plan){.diagnose = true}, nullptr);
     size_t found = 0;
     FOR_EACH (const struct thread, thread, snapshot->threads) {
         for (const struct expected *wait = waits; wait < waits + count; wait++) {
@@ -43,7 +43,7 @@ static void assert_waits(const char *command, const struct expected *waits, size
     assert_int_equal(found, count);
 }
 
-static void waits_are_decoded_with_their_owners(G_GNUC_UNUSED void **state)
+static void waits_are_decoded_with_their_owners(void **)
 {
     static const struct expected waits[] = {
         {"mutex", "pthread_mutex_t", WAIT_LOCK, true},
@@ -64,7 +64,7 @@ static void waits_are_decoded_with_their_owners(G_GNUC_UNUSED void **state)
                  &(struct expected){"disk-sleep-0", "uninterruptible sleep", WAIT_DISK, false}, 1);
 }
 
-static void a_socket_wait_names_its_peer(G_GNUC_UNUSED void **state)
+static void a_socket_wait_names_its_peer(void **)
 {
     g_autoptr(Program) program = native_start("awkward socket");
     await_rest(program->pid);
@@ -76,27 +76,27 @@ static void assert_twins(const char *path, const char *rule)
 {
     g_autoptr(Program) healthy = program_await_ready(program_spawn("'%s' healthy", path));
     g_autoptr(Program) sick = program_await_ready(program_spawn("'%s' sick", path));
-    g_autoptr(Run) quiet = run_start((struct run_options){0}, "check %d", healthy->pid);
+    g_autoptr(Run) quiet = run_start((struct run_options){}, "check %d", healthy->pid);
     g_autoptr(Run) run = run_poolscope("check --format json %d", sick->pid);
     assert_status(run_finish(quiet), 0);
     assert_status(run, 1);
     assert_non_null(json_find(json_at(run->json, "findings"), "rule", rule));
 }
 
-static void asio_libuv_tbb_and_openmp_are_quiet_when_idle(G_GNUC_UNUSED void **state)
+static void asio_libuv_tbb_and_openmp_are_quiet_when_idle(void **)
 {
     assert_twins(compile("c++ -O1 -fopenmp -Wl,--no-as-needed -ltbb -luv",
                          LIBRARIES "idle_pools.cpp", "pools"),
                  "pool-starved");
 }
 
-static void rusts_shared_receiver_is_no_convoy(G_GNUC_UNUSED void **state)
+static void rusts_shared_receiver_is_no_convoy(void **)
 {
     assert_twins(compile("rustc -O --edition 2021", LIBRARIES "channel_pool.rs", "ledger"),
                  "lock-convoy");
 }
 
-static void a_rust_job_that_awaits_a_reply_starves_its_pool(G_GNUC_UNUSED void **state)
+static void a_rust_job_that_awaits_a_reply_starves_its_pool(void **)
 {
     const char *path = compile("rustc -O --edition 2021", LIBRARIES "channel_pool.rs", "replies");
     g_autoptr(Program) program = program_await_ready(program_spawn("'%s' starved", path));
@@ -114,7 +114,7 @@ static struct run *check_dump(const char *sample, const char *dumper)
 }
 
 /* A debugger's dump has no states, and names few of libc's frames without its debug symbols. */
-static void debuggers_dumps_tell_idle_workers_from_starved_ones(G_GNUC_UNUSED void **state)
+static void debuggers_dumps_tell_idle_workers_from_starved_ones(void **)
 {
     static const char *const dumpers[] = {
         "eu-stack", "eu-stack --debuginfo-path=/nonexistent",
@@ -141,5 +141,5 @@ int main(void)
         live_test(rusts_shared_receiver_is_no_convoy),
         live_test(a_rust_job_that_awaits_a_reply_starves_its_pool),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,13 +30,13 @@ static struct counts counts_of(struct program *program)
     program_send_line(program, "");
     char *at = (char *)program_await_line(program, "counts");
     struct counts counts = {.disturbed = g_ascii_strtoll(at, &at, 10)};
-    counts.signals = g_ascii_strtoll(at, NULL, 10);
+    counts.signals = g_ascii_strtoll(at, nullptr, 10);
     return counts;
 }
 
 static bool any_thread_stopped(int pid)
 {
-    g_autoptr(Target) target = target_open(pid, NULL);
+    g_autoptr(Target) target = target_open(pid, nullptr);
     g_autoptr(GArray) tids = target_list_tids(target);
     FOR_EACH_VALUE (const int, tid, tids)
         if (g_ascii_tolower(task_state(target, *tid)) == 't')
@@ -55,7 +55,7 @@ static int tid_named(struct target *target, const char *wanted)
     fail_msg("no thread is called %s", wanted);
 }
 
-static void no_blocking_call_is_disturbed(G_GNUC_UNUSED void **state)
+static void no_blocking_call_is_disturbed(void **)
 {
     g_autoptr(Program) program = native_start("blocking_calls");
     for (int refuse = 0; refuse <= 1; refuse++) {
@@ -70,10 +70,10 @@ static void no_blocking_call_is_disturbed(G_GNUC_UNUSED void **state)
 }
 
 /* Shows that the test above would notice. */
-static void a_stop_does_disturb_them(G_GNUC_UNUSED void **state)
+static void a_stop_does_disturb_them(void **)
 {
     g_autoptr(Program) program = native_start("blocking_calls");
-    g_autoptr(Target) target = target_open(program->pid, NULL);
+    g_autoptr(Target) target = target_open(program->pid, nullptr);
     wait_until(task_state(target, tid_named(target, "blocked-8")) == 'S');
     kill(program->pid, SIGSTOP);
     wait_until(program_state(program) == 'T');
@@ -97,11 +97,11 @@ static pid_t start_tracer(struct target *target, int tid)
         ptrace_capture(target, tid, 0, clock_now_ns() + NS_PER_S, &capture);
 }
 
-static void ptrace_loses_no_signal(G_GNUC_UNUSED void **state)
+static void ptrace_loses_no_signal(void **)
 {
     static const int endings[] = {SIGKILL, SIGINT, SIGTSTP};
     g_autoptr(Program) program = native_start("blocking_calls");
-    g_autoptr(Target) target = target_open(program->pid, NULL);
+    g_autoptr(Target) target = target_open(program->pid, nullptr);
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     int receiver = tid_named(target, "signals-1");
     int64_t sent = 0;
@@ -116,20 +116,20 @@ static void ptrace_loses_no_signal(G_GNUC_UNUSED void **state)
         waitpid(tracer, &status, WUNTRACED);
         wait_until(counts_of(program).signals == sent && !any_thread_stopped(program->pid));
         if (WIFSTOPPED(status) && kill(tracer, SIGKILL) == 0)
-            waitpid(tracer, NULL, 0);
+            waitpid(tracer, nullptr, 0);
     }
 }
 
-static void ending_poolscope_at_any_moment_leaves_nothing_stopped(G_GNUC_UNUSED void **state)
+static void ending_poolscope_at_any_moment_leaves_nothing_stopped(void **)
 {
     static const int endings[] = {SIGKILL, SIGINT, SIGTSTP};
     g_autoptr(Program) program = native_start("stack_shapes_frame_pointers");
     g_autoptr(GRand) random = g_rand_new_with_seed(8);
     for (int round = 0; round < INTERRUPTIONS; round++) {
-        g_autoptr(Run) run = run_start((struct run_options){0}, "stacks --stop %d", program->pid);
+        g_autoptr(Run) run = run_start((struct run_options){}, "stacks --stop %d", program->pid);
         g_usleep((gulong)g_rand_int_range(random, 0, 20000));
         kill(run->pid, endings[round % 3]);
-        waitid(P_PID, (id_t)run->pid, &(siginfo_t){0}, WEXITED | WSTOPPED | WNOWAIT);
+        waitid(P_PID, (id_t)run->pid, &(siginfo_t){}, WEXITED | WSTOPPED | WNOWAIT);
         wait_until(!any_thread_stopped(program->pid));
     }
 }
@@ -147,11 +147,11 @@ static void assert_workers_are_read(int pid)
 
 static void await_workers(int pid)
 {
-    g_autoptr(Target) target = target_open(pid, NULL);
+    g_autoptr(Target) target = target_open(pid, nullptr);
     wait_until(task_state(target, tid_named(target, "worker-2")) == 'S');
 }
 
-static void a_stopped_process_stays_stopped(G_GNUC_UNUSED void **state)
+static void a_stopped_process_stays_stopped(void **)
 {
     g_autoptr(Program) program = native_start("awkward spin");
     await_workers(program->pid);
@@ -163,16 +163,16 @@ static void a_stopped_process_stays_stopped(G_GNUC_UNUSED void **state)
     assert_int_equal(program_state(program), 'T');
 }
 
-static void a_traced_process_keeps_its_tracer(G_GNUC_UNUSED void **state)
+static void a_traced_process_keeps_its_tracer(void **)
 {
     g_autoptr(Program) program = native_start("awkward plain");
     await_rest(program->pid);
-    assert_int_equal(ptrace(PTRACE_SEIZE, program->pid, NULL, NULL), 0);
+    assert_int_equal(ptrace(PTRACE_SEIZE, program->pid, nullptr, nullptr), 0);
     assert_workers_are_read(program->pid);
     assert_int_equal(status_number(program->pid, "TracerPid:"), getpid());
 }
 
-static void an_uninterruptible_sleep_is_read(G_GNUC_UNUSED void **state)
+static void an_uninterruptible_sleep_is_read(void **)
 {
     g_autoptr(Program) program = native_start("awkward disk-sleep");
     await_rest(program->pid);
@@ -183,7 +183,7 @@ static void an_uninterruptible_sleep_is_read(G_GNUC_UNUSED void **state)
     assert_false(any_thread_stopped(program->pid));
 }
 
-static void threads_that_come_and_go_are_no_error(G_GNUC_UNUSED void **state)
+static void threads_that_come_and_go_are_no_error(void **)
 {
     g_autoptr(Program) program = native_start("awkward churn");
     await_workers(program->pid);
@@ -193,7 +193,7 @@ static void threads_that_come_and_go_are_no_error(G_GNUC_UNUSED void **state)
     assert_status(run, 0);
 }
 
-static void a_process_outlives_its_main_thread(G_GNUC_UNUSED void **state)
+static void a_process_outlives_its_main_thread(void **)
 {
     g_autoptr(Program) program = native_start("awkward main-exits");
     wait_until(program_state(program) == 'Z');
@@ -201,10 +201,10 @@ static void a_process_outlives_its_main_thread(G_GNUC_UNUSED void **state)
     assert_workers_are_read(program->pid);
 }
 
-static void a_process_that_exits_is_refused(G_GNUC_UNUSED void **state)
+static void a_process_that_exits_is_refused(void **)
 {
     g_autoptr(Program) program = native_start("awkward plain");
-    g_autoptr(Run) run = run_start((struct run_options){0}, "check --window 60s %d", program->pid);
+    g_autoptr(Run) run = run_start((struct run_options){}, "check --window 60s %d", program->pid);
     g_usleep(50000);
     kill(program->pid, SIGKILL);
     assert_status(run_finish(run), 3);
@@ -213,7 +213,7 @@ static void a_process_that_exits_is_refused(G_GNUC_UNUSED void **state)
     assert_contains(late->err, "has exited");
 }
 
-static void reading_adds_nothing_to_its_memory(G_GNUC_UNUSED void **state)
+static void reading_adds_nothing_to_its_memory(void **)
 {
     g_autoptr(Program) program = native_start("awkward shared-memory");
     await_rest(program->pid);
@@ -227,7 +227,7 @@ static void reading_adds_nothing_to_its_memory(G_GNUC_UNUSED void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1)
-        least_samples = g_ascii_strtoll(argv[1], NULL, 10);
+        least_samples = g_ascii_strtoll(argv[1], nullptr, 10);
     const struct CMUnitTest tests[] = {
         live_test(no_blocking_call_is_disturbed),
         live_test(a_stop_does_disturb_them),
@@ -241,5 +241,5 @@ int main(int argc, char **argv)
         live_test(a_process_that_exits_is_refused),
         live_test(reading_adds_nothing_to_its_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -30,14 +30,14 @@ static void a_jvm(void **state)
     survive_changes(java_start(*state, "StageChain sick"));
 }
 
-static void an_interpreter(void **state G_GNUC_UNUSED)
+static void an_interpreter(void **)
 {
     require_command("python3");
     survive_changes(program_await_ready(
         program_spawn("python3 -B '" SOURCE_DIR "/samples/python/starved_pool.py' sick")));
 }
 
-static void a_native_program(void **state G_GNUC_UNUSED)
+static void a_native_program(void **)
 {
     survive_changes(native_start("lock_cycle sick"));
 }
@@ -46,5 +46,5 @@ int main(void)
 {
     const struct CMUnitTest others[] = {live_test(an_interpreter), live_test(a_native_program)};
     const struct CMUnitTest jvms[] = {live_test(a_jvm)};
-    return cmocka_run_group_tests(others, NULL, NULL) + run_on_each_jdk(jvms, 8);
+    return cmocka_run_group_tests(others, nullptr, nullptr) + run_on_each_jdk(jvms, 8);
 }

@@ -30,14 +30,14 @@ static void assert_frames_equal(const char *name, json_t *expected, json_t *foun
 static struct program *start_shapes(const char *python)
 {
     g_autofree char *command = g_strdup_printf("stack_shapes '%s'", scratch_path("truth.json"));
-    struct program *program = python_start(python, command, NULL);
+    struct program *program = python_start(python, command, nullptr);
     await_rest(program->pid);
     return program;
 }
 
 static void assert_shapes(const struct run *run, size_t other_threads)
 {
-    json_t *truth = json_load_file(scratch_path("truth.json"), 0, NULL);
+    json_t *truth = json_load_file(scratch_path("truth.json"), 0, nullptr);
     json_t *threads = json_at(truth, "threads");
     assert_status(run, 0);
     assert_string_equal(json_text_at(run->json, "source.runtime"), "cpython");
@@ -98,7 +98,7 @@ static void a_core_gives_stacks_and_the_proof(void **state)
     static const char *const samples[][2] = {{"starved_pool sick", "pool-starved"},
                                              {"lock_cycle sick", "deadlock"}};
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
-        g_autoptr(Program) sample = python_start(*state, samples[i][0], NULL);
+        g_autoptr(Program) sample = python_start(*state, samples[i][0], nullptr);
         await_rest(sample->pid);
         g_autoptr(Run) run =
             run_poolscope("check --format json '%s'", core_of(sample->pid, "core"));
@@ -147,20 +147,20 @@ static void race(const char *python, const char *command)
     cpu_set_t allowed;
     assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
     keep_to_one_cpu(&allowed, true);
-    g_autoptr(Program) program = python_start(python, command, NULL);
+    g_autoptr(Program) program = python_start(python, command, nullptr);
     keep_to_one_cpu(&allowed, false);
-    g_autoptr(Target) target = target_open(program->pid, NULL);
+    g_autoptr(Target) target = target_open(program->pid, nullptr);
     g_autoptr(Names) names = names_new();
     struct catalog *catalog = catalog_new();
-    struct cpython *reader = cpython_open(target, catalog, names, NULL);
+    struct cpython *reader = cpython_open(target, catalog, names, nullptr);
     const char *asked = g_getenv("RACING_SAMPLES");
-    uint64_t samples = asked ? g_ascii_strtoull(asked, NULL, 10) : RACING_SAMPLES;
+    uint64_t samples = asked ? g_ascii_strtoull(asked, nullptr, 10) : RACING_SAMPLES;
     unsigned busy = 0;
     unsigned whole = 0;
     unsigned steps = 0;
     for (uint64_t i = 0; i < samples; i++) {
         g_autoptr(Snapshot) snapshot =
-            cpython_sample(reader, &(struct plan){.diagnose = true}, NULL);
+            cpython_sample(reader, &(struct plan){.diagnose = true}, nullptr);
         unsigned holders = 0;
         assert_non_null(snapshot);
         FOR_EACH (const struct thread, thread, snapshot->threads) {
@@ -193,9 +193,9 @@ static void a_racing_thread_never_gets_a_wrong_stack(void **state)
 
 static void an_unknown_version_is_read_as_machine_code(void **state)
 {
-    g_autoptr(Program) program = python_start(*state, "future_version", NULL);
+    g_autoptr(Program) program = python_start(*state, "future_version", nullptr);
     g_autoptr(Run) run = run_poolscope("stacks %d", program->pid);
-    g_autofree char *said = g_strconcat(run->out, run->err, NULL);
+    g_autofree char *said = g_strconcat(run->out, run->err, nullptr);
     assert_contains(said, "CPython");
     assert_contains(run->out, "read");
     assert_lacks(run->out, "future_version.py");
@@ -210,23 +210,23 @@ static bool holds_the_gil(int pid, const char *name)
                            "holds_global_lock");
 }
 
-static void the_holder_of_the_gil_is_named(G_GNUC_UNUSED void **state)
+static void the_holder_of_the_gil_is_named(void **)
 {
-    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, "busy_threads 1 direct", NULL);
+    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, "busy_threads 1 direct", nullptr);
     wait_until(holds_the_gil(program->pid, "busy-0") && !holds_the_gil(program->pid, "MainThread"));
 }
 
 static struct run *check_dump_of(const char *command)
 {
-    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, command, NULL);
-    g_autoptr(GString) dump = g_string_new(NULL);
+    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, command, nullptr);
+    g_autoptr(GString) dump = g_string_new(nullptr);
     program_send_line(program, "dump");
     for (const char *line; strcmp(line = program_await_line(program, ""), "dumped") != 0;)
         g_string_append_printf(dump, "%s\n", line);
     return run_poolscope("check --format json '%s'", scratch_file("dump.txt", dump->str, -1));
 }
 
-static void the_catalogue_serves_faulthandler_too(G_GNUC_UNUSED void **state)
+static void the_catalogue_serves_faulthandler_too(void **)
 {
     g_autoptr(Run) starved = check_dump_of("starved_pool sick");
     assert_status(starved, 1);
@@ -236,9 +236,9 @@ static void the_catalogue_serves_faulthandler_too(G_GNUC_UNUSED void **state)
     assert_string_equal(json_text_at(idle->json, "pools.0.kind"), "ThreadPoolExecutor");
 }
 
-static void stacks_name_the_holder_of_a_lock(G_GNUC_UNUSED void **state)
+static void stacks_name_the_holder_of_a_lock(void **)
 {
-    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, "lock_cycle sick", NULL);
+    g_autoptr(Program) program = python_start(SYSTEM_PYTHON, "lock_cycle sick", nullptr);
     await_rest(program->pid);
     g_autoptr(Run) run = run_poolscope("stacks %d", program->pid);
     assert_contains(run->out, "teller-1; waiting for teller-2");
@@ -264,13 +264,13 @@ static void a_corrupt_core_gets_an_answer(void **state)
     static const char *const samples[] = {"starved_pool wait", "leaked_context growing",
                                           "lock_cycle plain"};
     const char *asked = g_getenv("CORRUPT_CORES");
-    uint64_t rounds = asked ? g_ascii_strtoull(asked, NULL, 10) : 2;
+    uint64_t rounds = asked ? g_ascii_strtoull(asked, nullptr, 10) : 2;
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
-        g_autoptr(Program) program = python_start(*state, samples[i], NULL);
-        g_autofree char *core = NULL;
+        g_autoptr(Program) program = python_start(*state, samples[i], nullptr);
+        g_autofree char *core = nullptr;
         gsize size = 0;
-        assert_true(g_file_get_contents(core_of(program->pid, "core"), &core, &size, NULL));
+        assert_true(g_file_get_contents(core_of(program->pid, "core"), &core, &size, nullptr));
         for (unsigned round = 0; round < rounds; round++) {
             g_autofree uint64_t *words = g_memdup2(core, size);
             scramble(random, words, size / sizeof *words, 10U << round % 6);
@@ -290,31 +290,31 @@ static const char *build_embedder(const char *libraries)
     g_autofree char *script =
         g_strconcat("cc -s -o embedder '" SOURCE_DIR
                     "/tests/programs/python/embedder.c' -pthread " CONFIG("--includes") " ",
-                    libraries, NULL);
+                    libraries, nullptr);
     require_command(SYSTEM_PYTHON "-config");
     run_in_scratch(script);
     return scratch_path("embedder");
 }
 
-static void a_shared_libpython_is_found(G_GNUC_UNUSED void **state)
+static void a_shared_libpython_is_found(void **)
 {
     g_autoptr(Program) program = start_shapes(build_embedder(CONFIG("--embed --ldflags")));
     g_autoptr(Run) run = run_poolscope("stacks --format json %d", program->pid);
     assert_shapes(run, 3);
 }
 
-static void a_static_libpython_that_exports_nothing_is_found(G_GNUC_UNUSED void **state)
+static void a_static_libpython_that_exports_nothing_is_found(void **)
 {
     const char *embedder =
         build_embedder("-no-pie " CONFIG("--configdir") "/libpython3*[0-9].a -lexpat -lz -lm");
-    g_autoptr(Program) program = python_start(embedder, "lock_cycle sick", NULL);
+    g_autoptr(Program) program = python_start(embedder, "lock_cycle sick", nullptr);
     await_rest(program->pid);
     g_autoptr(Run) run = run_poolscope("check --format json %d", program->pid);
     assert_deadlock(run);
     assert_string_equal(json_text_at(run->json, "source.runtime"), "cpython");
 }
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main(int, char **argv)
 {
     const struct CMUnitTest on_each[] = {
         live_test(stacks_are_the_interpreters_own),
@@ -327,7 +327,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
         live_test(the_holder_of_the_gil_is_named),
         live_test(the_catalogue_serves_faulthandler_too),
         live_test(stacks_name_the_holder_of_a_lock),
-        cmocka_unit_test_prestate_setup_teardown(a_corrupt_core_gets_an_answer, NULL,
+        cmocka_unit_test_prestate_setup_teardown(a_corrupt_core_gets_an_answer, nullptr,
                                                  programs_stop_all,
                                                  pythons()->pdata[pythons()->len - 1]),
         live_test(a_shared_libpython_is_found),
@@ -335,5 +335,5 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     };
     if (argv[1])
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(once, NULL, NULL) | run_on_each_python(on_each);
+    return cmocka_run_group_tests(once, nullptr, nullptr) | run_on_each_python(on_each);
 }

@@ -85,7 +85,7 @@ static const struct verdict verdicts[] = {
 };
 // clang-format on
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main(int, char **argv)
 {
     return verdicts_run(verdicts, G_N_ELEMENTS(verdicts), ON_PYTHON, argv[1]);
 }

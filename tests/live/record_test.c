@@ -24,9 +24,9 @@ static void await_more_samples(const char *path, int count)
 
 static void assert_holds_no_secret(const char *path)
 {
-    g_autofree char *file = NULL;
-    struct cursor chunks = {0};
-    assert_true(g_file_get_contents(path, &file, &chunks.length, NULL));
+    g_autofree char *file = nullptr;
+    struct cursor chunks = {};
+    assert_true(g_file_get_contents(path, &file, &chunks.length, nullptr));
     chunks.bytes = (const uint8_t *)file;
     chunks.position = (size_t)(strchr(file + strlen(RECORDING_MAGIC), '\n') + 1 - file);
     ZSTD_outBuffer plain = {g_malloc(1 << 24), 1 << 24, 0};
@@ -47,9 +47,9 @@ static void assert_holds_no_secret(const char *path)
 static char *findings_of(const struct run *run)
 {
     static const char *const keys[] = {"rule", "severity", "confidence", "thread_count", "pools"};
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     size_t at = 0;
-    json_t *finding = NULL;
+    json_t *finding = nullptr;
     json_array_foreach (json_at(run->json, "findings"), at, finding) {
         for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
             char *value = json_dumps(json_at(finding, keys[i]), JSON_ENCODE_ANY);
@@ -60,7 +60,7 @@ static char *findings_of(const struct run *run)
     return g_string_free(text, FALSE);
 }
 
-static void replay_gives_the_live_findings(void **state G_GNUC_UNUSED)
+static void replay_gives_the_live_findings(void **)
 {
     static const char *const samples[] = {"TwoPools sick", "LockCycle two", "LeakedContext sick"};
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
@@ -83,12 +83,12 @@ static void replay_gives_the_live_findings(void **state G_GNUC_UNUSED)
     }
 }
 
-static void an_incident_that_ended_is_still_reported(void **state G_GNUC_UNUSED)
+static void an_incident_that_ended_is_still_reported(void **)
 {
     g_autoptr(Program) jvm = java_start(jdk_at_least(8), "Incident");
     const char *path = scratch_path("incident.rec");
     g_autoptr(Run) record =
-        run_start((struct run_options){0}, "record %d -o '%s' --interval 50ms", jvm->pid, path);
+        run_start((struct run_options){}, "record %d -o '%s' --interval 50ms", jvm->pid, path);
     for (int step = 0; step < 2; step++) {
         await_more_samples(path, 2);
         program_send_line(jvm, step ? "end" : "begin");
@@ -109,13 +109,13 @@ static void an_incident_that_ended_is_still_reported(void **state G_GNUC_UNUSED)
     assert_int_equal(status.st_mode & 0777, 0600);
 }
 
-static void a_kill_or_an_exit_loses_nothing(void **state G_GNUC_UNUSED)
+static void a_kill_or_an_exit_loses_nothing(void **)
 {
     struct program *program = native_start("lock_cycle sick");
     const char *paths[] = {scratch_path("killed.rec"), scratch_path("outlived.rec")};
     for (int i = 0; i < 2; i++) {
         g_autoptr(Run) record = run_start(
-            (struct run_options){0}, "record %d -o '%s' --interval 20ms", program->pid, paths[i]);
+            (struct run_options){}, "record %d -o '%s' --interval 20ms", program->pid, paths[i]);
         await_more_samples(paths[i], 3);
         if (i == 0)
             kill(record->pid, SIGKILL);
@@ -127,7 +127,7 @@ static void a_kill_or_an_exit_loses_nothing(void **state G_GNUC_UNUSED)
     }
 }
 
-static void a_full_disk_keeps_the_whole_samples(void **state G_GNUC_UNUSED)
+static void a_full_disk_keeps_the_whole_samples(void **)
 {
     g_autoptr(Program) program = native_start("lock_cycle sick");
     const char *path = scratch_path("full.rec");
@@ -139,7 +139,7 @@ static void a_full_disk_keeps_the_whole_samples(void **state G_GNUC_UNUSED)
     assert_status(replay, 2);
 }
 
-static void nothing_is_overwritten_or_left_behind(void **state G_GNUC_UNUSED)
+static void nothing_is_overwritten_or_left_behind(void **)
 {
     g_autoptr(Program) program = native_start("lock_cycle healthy");
     const char *kept = scratch_file("kept", "precious", -1);
@@ -151,15 +151,15 @@ static void nothing_is_overwritten_or_left_behind(void **state G_GNUC_UNUSED)
         assert_status(record, 3);
         assert_contains(record->err, "already exists");
     }
-    g_autofree char *content = NULL;
-    assert_true(g_file_get_contents(kept, &content, NULL, NULL));
+    g_autofree char *content = nullptr;
+    assert_true(g_file_get_contents(kept, &content, nullptr, nullptr));
     assert_string_equal(content, "precious");
     g_autoptr(Run) record = run_poolscope("record '%s' -o '%s'", kept, scratch_path("elsewhere"));
     assert_status(record, 3);
     assert_false(g_file_test(scratch_path("elsewhere"), G_FILE_TEST_EXISTS));
 }
 
-static void it_streams_and_can_be_compressed(void **state G_GNUC_UNUSED)
+static void it_streams_and_can_be_compressed(void **)
 {
     g_autoptr(Program) program = native_start("lock_cycle sick");
     g_autoptr(Run) run = run_command("sh -c '" POOLSCOPE
@@ -168,7 +168,7 @@ static void it_streams_and_can_be_compressed(void **state G_GNUC_UNUSED)
     assert_status(run, 2);
 }
 
-static void version_1_stays_readable(void **state G_GNUC_UNUSED)
+static void version_1_stays_readable(void **)
 {
     g_autoptr(Run) run =
         run_poolscope("check --format json '" SOURCE_DIR "/tests/unit/recordings/version-1.rec'");
@@ -193,5 +193,5 @@ int main(void)
         live_test(version_1_stays_readable),
         live_test(replay_gives_the_live_findings),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

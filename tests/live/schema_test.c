@@ -12,7 +12,7 @@ static int validation_status(const char *schema, const char *json)
     return run->status;
 }
 
-static void output_fits_its_schema(G_GNUC_UNUSED void **state)
+static void output_fits_its_schema(void **)
 {
     g_autoptr(Program) java = java_start(jdk_at_least(8), "StarvedPool sick");
     g_autoptr(Run) dump = run_poolscope("stacks --format jstack %d", java->pid);
@@ -28,7 +28,7 @@ static void output_fits_its_schema(G_GNUC_UNUSED void **state)
     }
 }
 
-static void an_unknown_status_needs_its_error(G_GNUC_UNUSED void **state)
+static void an_unknown_status_needs_its_error(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json 4194305");
     assert_int_equal(validation_status("check", run->out), 0);
@@ -43,5 +43,5 @@ int main(void)
         live_test(output_fits_its_schema),
         live_test(an_unknown_status_needs_its_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

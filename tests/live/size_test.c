@@ -16,7 +16,7 @@ static struct run *size_and_compare(struct program *sample)
     struct run *run =
         run_poolscope("size --format json --window 6s --pool metered* %d", sample->pid);
     program_send_line(sample, "report");
-    json_t *counted = json_loads(program_await_line(sample, "counted "), 0, NULL);
+    json_t *counted = json_loads(program_await_line(sample, "counted "), 0, nullptr);
     assert_status(run, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         assert_near(number_at(json_at(run->json, "pools.0"), keys[i]), number_at(counted, keys[i]),
@@ -25,7 +25,7 @@ static struct run *size_and_compare(struct program *sample)
     return run;
 }
 
-static void the_advice_clears_a_saturated_pool(void **state G_GNUC_UNUSED)
+static void the_advice_clears_a_saturated_pool(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "MeteredPool 4 60 3 100");
     g_autoptr(Run) before = size_and_compare(sample);
@@ -44,7 +44,7 @@ static void the_advice_clears_a_saturated_pool(void **state G_GNUC_UNUSED)
     assert_status(healthy, 0);
 }
 
-static void a_recording_shows_a_queue_for_permits(void **state G_GNUC_UNUSED)
+static void a_recording_shows_a_queue_for_permits(void **)
 {
     const char *recording = scratch_path("permits.rec");
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "MeteredPool 16 80 1 100 4");
@@ -57,7 +57,7 @@ static void a_recording_shows_a_queue_for_permits(void **state G_GNUC_UNUSED)
     assert_in_range(json_integer_at(run->json, "pools.0.recommended_threads"), 3, 6);
 }
 
-static void a_starved_pool_is_not_sized(void **state G_GNUC_UNUSED)
+static void a_starved_pool_is_not_sized(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "StarvedPool sick");
     g_autoptr(Run) run =
@@ -67,7 +67,7 @@ static void a_starved_pool_is_not_sized(void **state G_GNUC_UNUSED)
     assert_true(json_is_null(json_at(run->json, "pools.0.recommended_threads")));
 }
 
-static void given_figures_show_their_working(void **state G_GNUC_UNUSED)
+static void given_figures_show_their_working(void **)
 {
     g_autoptr(Run) run =
         run_poolscope("size --cores 8 --utilisation 80%% --compute 10ms --wait 90ms "
@@ -78,7 +78,7 @@ static void given_figures_show_their_working(void **state G_GNUC_UNUSED)
     assert_contains(run->out, "400/s x 90 ms = 36 needed, of 30\n");
 }
 
-static void bad_figures_are_named(void **state G_GNUC_UNUSED)
+static void bad_figures_are_named(void **)
 {
     static const char *const bad[] = {
         "--cores=0",       "--cores=-2",   "--cores=nan", "--utilisation=80", "--compute=10",
@@ -103,5 +103,5 @@ int main(void)
         live_test(given_figures_show_their_working),
         live_test(bad_figures_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -28,14 +28,14 @@ static struct run *check_with_renamed(const char *name)
     return run;
 }
 
-static void unknown_threads_give_pools_by_name(G_GNUC_UNUSED void **state)
+static void unknown_threads_give_pools_by_name(void **)
 {
     g_autoptr(Run) run = check_with_renamed("_last_Java_sp");
     assert_status(run, 3);
     assert_contains(json_text_at(run->json, "error"), "JavaFrameAnchor::_last_Java_sp");
 }
 
-static void an_unknown_heap_leaves_the_stacks(G_GNUC_UNUSED void **state)
+static void an_unknown_heap_leaves_the_stacks(void **)
 {
     g_autoptr(Run) run = check_with_renamed("_total_collections");
     assert_int_not_equal(run->status, 0);
@@ -44,7 +44,7 @@ static void an_unknown_heap_leaves_the_stacks(G_GNUC_UNUSED void **state)
 }
 
 /* No real OpenJ9 is at hand: a native program stands in, with a library of the telling name. */
-static void openj9_is_told_to_write_a_javacore(G_GNUC_UNUSED void **state)
+static void openj9_is_told_to_write_a_javacore(void **)
 {
     run_in_scratch("cp \\$(cc -print-file-name=libdl.so.2) libj9vm29.so");
     g_autoptr(Program) program = program_await_ready(program_spawn(
@@ -63,5 +63,5 @@ int main(void)
         live_test(an_unknown_heap_leaves_the_stacks),
         live_test(openj9_is_told_to_write_a_javacore),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

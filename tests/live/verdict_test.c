@@ -157,7 +157,7 @@ static const struct verdict verdicts[] = {
 };
 // clang-format on
 
-int main(G_GNUC_UNUSED int argc, char **argv)
+int main(int, char **argv)
 {
     return verdicts_run(verdicts, G_N_ELEMENTS(verdicts), 8, argv[1]);
 }

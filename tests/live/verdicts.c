@@ -41,7 +41,7 @@ static bool matches_any(char **globs, const char *name)
 json_t *verdict_pool(json_t *report, const char *glob)
 {
     json_t *pools = json_at(report, "pools");
-    json_t *found = NULL;
+    json_t *found = nullptr;
     int matches = 0;
     for (size_t i = 0; i < json_array_size(pools); i++)
         if (fnmatch(glob, json_text_at(json_array_get(pools, i), "name"), 0) == 0) {
@@ -76,7 +76,7 @@ static void check_pools(const struct run *run, json_t *finding, const char *expe
 static void check_words(const struct run *run, json_t *finding, const char *expected)
 {
     g_autofree char *evidence = json_dumps(json_at(finding, "evidence"), 0);
-    g_autofree char *text = g_strconcat(json_text_at(finding, "summary"), evidence, NULL);
+    g_autofree char *text = g_strconcat(json_text_at(finding, "summary"), evidence, nullptr);
     g_auto(GStrv) words = split(expected);
     for (char **word = words; *word; word++)
         expect(run, strstr(text, *word), "the finding does not say \"%s\"", *word);
@@ -168,21 +168,21 @@ static void add_trial(GArray *tests, const struct verdict *verdict, const struct
 static void add_trials(GArray *tests, const struct verdict *verdict, int since)
 {
     if (since == NO_JDK) {
-        add_trial(tests, verdict, NULL, NULL);
+        add_trial(tests, verdict, nullptr, nullptr);
         return;
     }
     if (since == ON_PYTHON) {
         if (verdict->every_python)
             FOR_EACH (const char, python, pythons())
-                add_trial(tests, verdict, NULL, python);
+                add_trial(tests, verdict, nullptr, python);
         else
-            add_trial(tests, verdict, NULL, SYSTEM_PYTHON);
+            add_trial(tests, verdict, nullptr, SYSTEM_PYTHON);
         return;
     }
     FOR_EACH (const struct jdk, jdk, jdks()) {
         if (jdk->feature < since || (verdict->until && jdk->feature > verdict->until))
             continue;
-        add_trial(tests, verdict, jdk, NULL);
+        add_trial(tests, verdict, jdk, nullptr);
         if (!verdict->every_jdk)
             return;
     }
@@ -191,19 +191,19 @@ static void add_trials(GArray *tests, const struct verdict *verdict, int since)
 static int run_tests_of(GArray *tests)
 {
     return _cmocka_run_group_tests("verdicts", (struct CMUnitTest *)(void *)tests->data, tests->len,
-                                   NULL, NULL) != 0;
+                                   nullptr, nullptr) != 0;
 }
 
 /** Runs every LANES-th test in a child, and keeps its output apart from the other lanes'. */
 static pid_t start_lane(GArray *tests, guint lane, const char *log)
 {
-    fflush(NULL);
+    fflush(nullptr);
     pid_t child = fork();
     if (child != 0)
         return child;
     if (!freopen(log, "a", stdout) || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
         abort();
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     GArray *share = ARRAY_OF(struct CMUnitTest);
     for (guint i = lane; i < tests->len; i += LANES)
         g_array_append_val(share, g_array_index(tests, struct CMUnitTest, i));
@@ -224,8 +224,8 @@ static int run_in_lanes(GArray *tests)
     for (guint lane = 0; lane < lanes; lane++) {
         int status = 0;
         failed |= children[lane] < 0 || waitpid(children[lane], &status, 0) < 0 || status != 0;
-        g_autofree char *log = NULL;
-        if (g_file_get_contents(logs[lane], &log, NULL, NULL))
+        g_autofree char *log = nullptr;
+        if (g_file_get_contents(logs[lane], &log, nullptr, nullptr))
             fputs(log, stdout);
     }
     return failed;

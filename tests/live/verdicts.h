@@ -3,11 +3,11 @@
 
 #include "support/java.h"
 
-/** Lists are separated by commas. NULL stands for what the interface leaves open. */
+/** Lists are separated by commas. nullptr stands for what the interface leaves open. */
 struct verdict {
     const char *sample;   // "[JVM OPTION...] CLASS MODE"
-    const char *rule;     // NULL: it is healthy, so nothing is above info.
-    const char *severity; // NULL: a warning or critical.
+    const char *rule;     // nullptr: it is healthy, so nothing is above info.
+    const char *severity; // nullptr: a warning or critical.
     const char *confidence;
     const char *pools; // Globs: each of the finding's pools matches one, and each matches a pool.
     const char *words; // What the finding's summary and evidence must say.
@@ -30,10 +30,7 @@ struct verdict {
 #define WARNING(id) .rule = (id), .severity = "warning"
 #define CRITICAL(id) .rule = (id), .severity = "critical"
 #define INFO(id) .rule = (id), .severity = "info"
-#define HEALTHY(class)                                                                             \
-    {                                                                                              \
-        .sample = class " healthy"                                                                 \
-    }
+#define HEALTHY(class) {.sample = class " healthy"}
 
 /** Planted in the request state of the samples that leak it. */
 #define SECRET "s3cr3t"
@@ -43,7 +40,7 @@ struct verdict {
 /** As @since: they are scripts of samples/python. */
 #define ON_PYTHON (-1)
 
-/** Tests the table, several samples at a time. @filter is a glob on the samples, or NULL. */
+/** Tests the table, several samples at a time. @filter is a glob on the samples, or nullptr. */
 int verdicts_run(const struct verdict *table, size_t count, int since, const char *filter);
 
 /** The pool of @report whose name matches @glob. The test fails unless there is exactly one. */

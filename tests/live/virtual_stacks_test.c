@@ -3,7 +3,7 @@
 
 static char *as_in_dump(const struct stack *stack)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (unsigned i = 0; i < stack->depth; i++) {
         const struct frame *frame = stack->frames[i];
         if (frame->line == LINE_NATIVE)
@@ -16,7 +16,7 @@ static char *as_in_dump(const struct stack *stack)
 
 static char *without_modules(json_t *frames)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < json_array_size(frames); i++) {
         const char *frame = json_string_value(json_array_get(frames, i));
         const char *slash = strchr(frame, '/');
@@ -28,9 +28,9 @@ static char *without_modules(json_t *frames)
 static const struct thread *thread_with_id(const struct snapshot *snapshot, const char *id)
 {
     FOR_EACH (const struct thread, thread, snapshot->threads)
-        if (thread->id == strtoull(id, NULL, 10))
+        if (thread->id == strtoull(id, nullptr, 10))
             return thread;
-    return NULL;
+    return nullptr;
 }
 
 static unsigned compare_container(const struct snapshot *snapshot, json_t *threads)
@@ -60,7 +60,7 @@ static void compare_with_jcmd(const struct jdk *jdk, const char *options)
     g_autoptr(Run) jcmd =
         run_command("'%s/bin/jcmd' %d Thread.dump_to_file -overwrite -format=json %s", jdk->home,
                     probe->program->pid, path);
-    json_auto_t *dump = json_load_file(path, 0, NULL);
+    json_auto_t *dump = json_load_file(path, 0, nullptr);
     json_t *containers = json_at(dump, "threadDump.threadContainers");
     unsigned compared = 0;
     for (size_t i = 0; i < json_array_size(containers); i++)
@@ -85,7 +85,7 @@ static void assert_pinned(const struct jvm_probe *probe, const char *name, enum 
 {
     const struct thread *thread = jvm_probe_thread(probe, name);
     assert_int_equal(thread->pin, pin);
-    assert_int_equal(thread->carrier != NULL, pin != PIN_NONE);
+    assert_int_equal(thread->carrier != nullptr, pin != PIN_NONE);
     if (pin != PIN_NONE)
         assert_string_equal(thread->pin_frame->function, function);
 }
@@ -95,7 +95,7 @@ static void knows_carriers_pins_and_groups(void **state)
     const struct jdk *jdk = *state;
     g_autoptr(JvmProbe) probe = jvm_probe_start(jdk, "VirtualShapes sick");
     enum pin by_monitor = jdk->feature < 24 ? PIN_MONITOR : PIN_NONE;
-    assert_pinned(probe, "shape-parked", PIN_NONE, NULL);
+    assert_pinned(probe, "shape-parked", PIN_NONE, nullptr);
     assert_pinned(probe, "shape-holding", by_monitor, "VirtualShapes.holdAndRest");
     assert_pinned(probe, "shape-blocked", by_monitor, "VirtualShapes.enter");
     assert_pinned(probe, "shape-initialising", PIN_CLASS_INIT, "VirtualShapes$SlowStart.<clinit>");

@@ -80,5 +80,5 @@ static const struct verdict table[] = {
 
 int main(int argc, char **argv)
 {
-    return verdicts_run(table, G_N_ELEMENTS(table), 21, argc > 1 ? argv[1] : NULL);
+    return verdicts_run(table, G_N_ELEMENTS(table), 21, argc > 1 ? argv[1] : nullptr);
 }

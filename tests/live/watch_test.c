@@ -13,8 +13,8 @@ static bool has_printed(const struct run *run, const char *part)
 
 static bool file_has(const char *path, const char *part)
 {
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, part);
+    g_autofree char *text = nullptr;
+    return g_file_get_contents(path, &text, nullptr, nullptr) && strstr(text, part);
 }
 
 static char *classes_of(const struct jdk *jdk)
@@ -30,7 +30,7 @@ static json_t *events_of(const struct run *run, const char *rule)
     json_t *events = json_array();
     g_auto(GStrv) lines = g_strsplit(run->out, "\n", -1);
     for (char **line = lines; **line; line++) {
-        json_t *event = json_loads(*line, 0, NULL);
+        json_t *event = json_loads(*line, 0, nullptr);
         if (strcmp(json_text_at(event, "rule"), rule) == 0)
             json_array_append(events, event);
         json_decref(event);
@@ -38,11 +38,11 @@ static json_t *events_of(const struct run *run, const char *rule)
     return events;
 }
 
-static void a_finding_starts_ends_and_leaves_its_evidence(void **state G_GNUC_UNUSED)
+static void a_finding_starts_ends_and_leaves_its_evidence(void **)
 {
     const char *metrics = scratch_path("metrics.prom");
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "Switchable");
-    g_autoptr(Run) watch = run_start((struct run_options){0},
+    g_autoptr(Run) watch = run_start((struct run_options){},
                                      "watch --format json --interval 100ms --prometheus %s "
                                      "--capture %s %d",
                                      metrics, scratch_path("captures"), sample->pid);
@@ -68,12 +68,12 @@ static void a_finding_starts_ends_and_leaves_its_evidence(void **state G_GNUC_UN
     json_decref(events);
 }
 
-static void it_ends_with_its_process(void **state G_GNUC_UNUSED)
+static void it_ends_with_its_process(void **)
 {
     const char *metrics = scratch_path("gone.prom");
     struct program *sample = java_start(jdk_at_least(8), "LockCycle sick");
     g_autoptr(Run) watch = run_start(
-        (struct run_options){0}, "watch --interval 50ms --prometheus %s %d", metrics, sample->pid);
+        (struct run_options){}, "watch --interval 50ms --prometheus %s %d", metrics, sample->pid);
     wait_until(has_printed(watch, "critical deadlock"));
     program_stop(sample);
     assert_status(run_finish(watch), 0);
@@ -81,7 +81,7 @@ static void it_ends_with_its_process(void **state G_GNUC_UNUSED)
     assert_true(file_has(metrics, "poolscope_up{program=\"LockCycle\",replica=\"0\"} 0\n"));
 }
 
-static void it_follows_a_launcher_into_its_service(void **state G_GNUC_UNUSED)
+static void it_follows_a_launcher_into_its_service(void **)
 {
     const char *metrics = scratch_path("launcher.prom");
     const struct jdk *jdk = jdk_at_least(8);
@@ -89,9 +89,8 @@ static void it_follows_a_launcher_into_its_service(void **state G_GNUC_UNUSED)
     g_autoptr(Program) launcher = program_spawn(
         "sh -c 'read go; exec %s/bin/java -XX:+PerfDisableSharedMem -cp %s LockCycle sick'",
         jdk->home, classes);
-    g_autoptr(Run) watch =
-        run_start((struct run_options){0}, "watch --interval 20ms --prometheus %s %d", metrics,
-                  launcher->pid);
+    g_autoptr(Run) watch = run_start(
+        (struct run_options){}, "watch --interval 20ms --prometheus %s %d", metrics, launcher->pid);
     wait_until(file_has(metrics, "poolscope_up"));
     program_send_line(launcher, "go");
     wait_until(file_has(
@@ -103,7 +102,7 @@ static void it_follows_a_launcher_into_its_service(void **state G_GNUC_UNUSED)
 /* In a pid namespace, so that --all meets only this test's processes. */
 #define ISOLATED "unshare %s --pid --fork --mount-proc --kill-child"
 
-static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
+static void all_follows_a_process_through_a_restart(void **)
 {
     static const char script[] =
         "poolscope=$1 jdk=$2 classes=$3 log=$4 metrics=$5\n"
@@ -130,10 +129,10 @@ static void all_follows_a_process_through_a_restart(void **state G_GNUC_UNUSED)
     assert_lacks(run->out, "replica=\"1\"");
 }
 
-static void a_capture_survives_a_kill_and_keeps_its_limit(void **state G_GNUC_UNUSED)
+static void a_capture_survives_a_kill_and_keeps_its_limit(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "StarvedPool sick");
-    g_autoptr(Run) watch = run_start((struct run_options){0}, "watch --format json --capture %s %d",
+    g_autoptr(Run) watch = run_start((struct run_options){}, "watch --format json --capture %s %d",
                                      scratch_path("killed"), sample->pid);
     wait_until(has_printed(watch, "pool-starved"));
     kill(watch->pid, SIGKILL);
@@ -151,7 +150,7 @@ static void a_capture_survives_a_kill_and_keeps_its_limit(void **state G_GNUC_UN
     assert_int_equal(rmdir(tiny), 0);
 }
 
-static void a_log_that_cannot_be_written_ends_it(void **state G_GNUC_UNUSED)
+static void a_log_that_cannot_be_written_ends_it(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "LockCycle sick");
     g_autoptr(Run) full = run_poolscope("watch -o /dev/full %d", sample->pid);
@@ -159,7 +158,7 @@ static void a_log_that_cannot_be_written_ends_it(void **state G_GNUC_UNUSED)
     assert_contains(full->err, "No space left");
 }
 
-static void bad_usage_is_refused_at_once(void **state G_GNUC_UNUSED)
+static void bad_usage_is_refused_at_once(void **)
 {
     static const char *const cases[][2] = {
         {"", "pids or --all"},
@@ -176,7 +175,7 @@ static void bad_usage_is_refused_at_once(void **state G_GNUC_UNUSED)
     }
 }
 
-static void the_runbook_keeps_evidence_and_advises(void **state G_GNUC_UNUSED)
+static void the_runbook_keeps_evidence_and_advises(void **)
 {
     require_command("jq");
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "StarvedPool sick");
@@ -201,5 +200,5 @@ int main(void)
         live_test(bad_usage_is_refused_at_once),
         live_test(the_runbook_keeps_evidence_and_advises),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,9 +17,9 @@ static json_t *inspect(const char *source, int status)
     assert_lacks(check->out, "http:");
     assert_lacks(check->out, "url(");
     scratch_file("report.html", check->out, -1);
-    g_autofree char *inspector = NULL;
-    assert_true(
-        g_file_get_contents(SOURCE_DIR "/tests/screens/inspect.html", &inspector, NULL, NULL));
+    g_autofree char *inspector = nullptr;
+    assert_true(g_file_get_contents(SOURCE_DIR "/tests/screens/inspect.html", &inspector, nullptr,
+                                    nullptr));
     g_autoptr(Run) browser = run_command(
         "chromium --headless %s --disable-gpu --disable-quic --no-first-run --disable-sync "
         "--disable-background-networking --disable-component-update --allow-file-access-from-files "
@@ -32,7 +32,7 @@ static json_t *inspect(const char *source, int status)
     encoded[strcspn(encoded, "<")] = '\0';
     gsize length = 0;
     const guchar *text = g_base64_decode_inplace(encoded, &length);
-    json_t *found = json_loadb((const char *)text, length, 0, NULL);
+    json_t *found = json_loadb((const char *)text, length, 0, nullptr);
     assert_int_equal(json_integer_at(found, "loaded"), 0);
     assert_int_equal(json_integer_at(found, "dead_links"), 0);
     assert_int_equal(json_integer_at(found, "overflow"), 0);
@@ -40,7 +40,7 @@ static json_t *inspect(const char *source, int status)
     return found;
 }
 
-static void the_page_has_every_part(G_GNUC_UNUSED void **state)
+static void the_page_has_every_part(void **)
 {
     g_autoptr(json_t) found = inspect(scene_record(INCIDENT("incident.rec")), 2);
     assert_contains(json_text_at(found, "title"), "CRITICAL: pool order-worker is starved");
@@ -56,7 +56,7 @@ static void the_page_has_every_part(G_GNUC_UNUSED void **state)
     assert_contains(json_text_at(found, "own_frames"), "Mailer.send (Mailer.java:16) 33%");
 }
 
-static void markup_from_the_target_stays_text(G_GNUC_UNUSED void **state)
+static void markup_from_the_target_stays_text(void **)
 {
     struct scene scene = {"marked.rec", 30, 6, 12, .marking = MARKUP};
     g_autoptr(json_t) found = inspect(scene_record(scene), 2);
@@ -71,13 +71,13 @@ static void markup_from_the_target_stays_text(G_GNUC_UNUSED void **state)
     assert_int_equal(json_integer_at(found, "flames"), 4);
 }
 
-static void an_error_is_a_page_too(G_GNUC_UNUSED void **state)
+static void an_error_is_a_page_too(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format html './<b>\xff.txt'");
     assert_status(run, 3);
     assert_contains(run->out, "<h1>UNKNOWN: ");
     assert_contains(run->out, "&lt;b&gt;");
-    assert_true(g_utf8_validate(run->out, -1, NULL));
+    assert_true(g_utf8_validate(run->out, -1, nullptr));
 }
 
 int main(void)
@@ -87,5 +87,5 @@ int main(void)
         cmocka_unit_test(markup_from_the_target_stays_text),
         cmocka_unit_test(an_error_is_a_page_too),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

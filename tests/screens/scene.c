@@ -32,7 +32,7 @@ struct stage {
 
 static const char *marked(const struct stage *stage, const char *text)
 {
-    return names_take(stage->names, g_strconcat(stage->scene.marking ?: "", text, NULL));
+    return names_take(stage->names, g_strconcat(stage->scene.marking ?: "", text, nullptr));
 }
 
 static const struct stack *stack_of(const struct stage *stage, const char *functions)
@@ -92,7 +92,7 @@ static struct thread *add_worker(const struct stage *stage, const struct executo
     thread->completed = executor->completed / executor->max;
     thread->cpu_ns = thread->completed * NS_PER_MS;
     thread->run_queue_ns = 0;
-    thread->locals = ARRAY_OF(struct thread_local);
+    thread->locals = ARRAY_OF(struct local_values);
     thread->locals_off_task = idle;
     return thread;
 }
@@ -128,7 +128,7 @@ static void add_mail(const struct stage *stage)
     for (int i = 1; i <= 6; i++) {
         struct thread *thread = add_worker(stage, executor, "email-sender", i,
                                            (stage->sample + (unsigned)i) % 3 ? IDLE : SENDING);
-        struct thread_local values[] = {
+        struct local_values values[] = {
             {marked(stage, "shop.Mailer.FORMAT"),
              names_string(stage->names, "java.text.SimpleDateFormat"), 1, .bytes = 900},
             {marked(stage, "shop.Mailer.BUFFER"), names_string(stage->names, "byte[]"), 1,
@@ -157,9 +157,9 @@ const char *scene_record(struct scene scene)
 {
     const char *path = scratch_path(scene.file);
     g_autoptr(Names) names = names_new();
-    g_autoptr(GHashTable) stacks = address_table_new(NULL);
+    g_autoptr(GHashTable) stacks = address_table_new(nullptr);
     remove(path);
-    g_autoptr(Recorder) recorder = recorder_open(path, NULL);
+    g_autoptr(Recorder) recorder = recorder_open(path, nullptr);
     assert_non_null(recorder);
     for (unsigned sample = 1; sample <= scene.samples; sample++) {
         g_autoptr(Snapshot) snapshot = snapshot_new();
@@ -175,8 +175,8 @@ const char *scene_record(struct scene scene)
         snapshot->gc_ns = snapshot->gc_count = 0;
         snapshot->listeners = ARRAY_OF(struct listener);
         add_pools(&stage);
-        assert_true(recorder_add(recorder, snapshot, NULL));
+        assert_true(recorder_add(recorder, snapshot, nullptr));
     }
-    assert_true(recorder_finish(recorder, NULL));
+    assert_true(recorder_finish(recorder, nullptr));
     return path;
 }

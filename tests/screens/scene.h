@@ -9,7 +9,7 @@ struct scene {
     unsigned starved_from; // The samples, from 1, in which order-worker is starved.
     unsigned starved_to;
     unsigned spare_pools; // Of ten idle workers each.
-    const char *marking;  // Put into every name, type and frame; or NULL.
+    const char *marking;  // Put into every name, type and frame; or nullptr.
 };
 
 /** Healthy for five samples, then starved for seven. */

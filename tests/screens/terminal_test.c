@@ -36,12 +36,12 @@ static int start_top(const char *source)
              "echo status $?",
              source);
     await_text(FIRST_SCREEN);
-    g_autofree char *pid = NULL;
-    assert_true(g_file_get_contents(scratch_path("pid"), &pid, NULL, NULL));
-    return (int)strtol(pid, NULL, 10);
+    g_autofree char *pid = nullptr;
+    assert_true(g_file_get_contents(scratch_path("pid"), &pid, nullptr, nullptr));
+    return (int)strtol(pid, nullptr, 10);
 }
 
-static void every_way_out_restores_the_terminal(G_GNUC_UNUSED void **state)
+static void every_way_out_restores_the_terminal(void **)
 {
     static const int signals[] = {SIGTERM, SIGHUP, SIGQUIT, SIGABRT};
     static const char *const keys[] = {"q", "C-c", "f x C-c"};
@@ -67,16 +67,16 @@ static bool has_ended(int pid)
     return access(path, F_OK) != 0;
 }
 
-static void it_ends_with_its_terminal(G_GNUC_UNUSED void **state)
+static void it_ends_with_its_terminal(void **)
 {
     scene_record(INCIDENT("incident.rec"));
     tmux_open(80, 24);
     int pid = start_top("incident.rec");
-    programs_stop_all(NULL);
+    programs_stop_all(nullptr);
     wait_until(has_ended(pid));
 }
 
-static void ctrl_z_gives_the_shell_back(G_GNUC_UNUSED void **state)
+static void ctrl_z_gives_the_shell_back(void **)
 {
     scene_record(INCIDENT("incident.rec"));
     tmux_open(80, 24);
@@ -92,7 +92,7 @@ static void ctrl_z_gives_the_shell_back(G_GNUC_UNUSED void **state)
     await_text("Configuration");
 }
 
-static void it_needs_no_terminfo(G_GNUC_UNUSED void **state)
+static void it_needs_no_terminfo(void **)
 {
     open_incident("TERM=never-heard-of");
     await_screen("pools");
@@ -106,7 +106,7 @@ static void it_needs_no_terminfo(G_GNUC_UNUSED void **state)
     await_screen("pools");
 }
 
-static void colour_is_never_needed(G_GNUC_UNUSED void **state)
+static void colour_is_never_needed(void **)
 {
     open_incident("");
     assert_contains(tmux_screen_with_colours(), "\033[38;5;");
@@ -118,14 +118,14 @@ static void colour_is_never_needed(G_GNUC_UNUSED void **state)
         g_regex_match_simple("\033\\[([0-9;]*;)?[34][0-8]", tmux_screen_with_colours(), 0, 0));
 }
 
-static void other_locales_get_ascii(G_GNUC_UNUSED void **state)
+static void other_locales_get_ascii(void **)
 {
     open_incident("LC_ALL=de_DE.ISO-8859-1");
     await_screen("pools-ascii");
     assert_true(g_str_is_ascii(tmux_screen()));
 }
 
-static void odd_names_stay_text_and_in_line(G_GNUC_UNUSED void **state)
+static void odd_names_stay_text_and_in_line(void **)
 {
     struct scene scene = INCIDENT("odd.rec");
     scene.marking = "注文e\xcc\x81\033[2J\a\n\xff";
@@ -137,7 +137,7 @@ static void odd_names_stay_text_and_in_line(G_GNUC_UNUSED void **state)
     assert_contains(await_text("[filter: 注文]"), "invoice");
 }
 
-static void unusable_terminals_and_sources_are_named(G_GNUC_UNUSED void **state)
+static void unusable_terminals_and_sources_are_named(void **)
 {
     scene_record(INCIDENT("incident.rec"));
     g_autoptr(Run) piped = run_poolscope("top '%s'", scratch_path("incident.rec"));
@@ -153,7 +153,7 @@ static void unusable_terminals_and_sources_are_named(G_GNUC_UNUSED void **state)
     assert_terminal_restored();
 }
 
-static void a_stalled_source_blocks_no_key(G_GNUC_UNUSED void **state)
+static void a_stalled_source_blocks_no_key(void **)
 {
     const char *fifo = scratch_path("stalled");
     assert_int_equal(mkfifo(fifo, 0600), 0);
@@ -168,7 +168,7 @@ static void a_stalled_source_blocks_no_key(G_GNUC_UNUSED void **state)
     close(writer);
 }
 
-static void a_dump_opens_in_the_same_views(G_GNUC_UNUSED void **state)
+static void a_dump_opens_in_the_same_views(void **)
 {
     scratch_file("dump.txt",
                  "Full thread dump OpenJDK 64-Bit Server VM (17.0.15+6 mixed mode):\n\n"
@@ -195,7 +195,7 @@ static void a_dump_opens_in_the_same_views(G_GNUC_UNUSED void **state)
     await_text("Thread-locals are unknown");
 }
 
-static void a_live_process_pauses_and_outlasts_its_exit(G_GNUC_UNUSED void **state)
+static void a_live_process_pauses_and_outlasts_its_exit(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "StarvedPool sick");
     tmux_open(80, 24);
@@ -221,7 +221,7 @@ static void a_live_process_pauses_and_outlasts_its_exit(G_GNUC_UNUSED void **sta
 
 #define OWN_PIDS "unshare --map-root-user --pid --fork --kill-child --mount-proc"
 
-static void the_picker_opens_a_process(G_GNUC_UNUSED void **state)
+static void the_picker_opens_a_process(void **)
 {
     g_autoptr(Run) trial = run_command(OWN_PIDS " true");
     if (trial->status != 0)
@@ -260,5 +260,5 @@ int main(int argc, char **argv)
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,7 +16,7 @@ static const char *tmux(const char *format, ...) G_GNUC_PRINTF(1, 2);
 static const char *tmux(const char *format, ...)
 {
     static char *output;
-    g_autofree char *words = NULL;
+    g_autofree char *words = nullptr;
     FORMAT_ARGUMENTS(words, format);
     g_autoptr(Run) run = run_command("tmux -u -N %s %s", socket_option, words);
     assert_status(run, 0);
@@ -47,7 +47,7 @@ void tmux_open(int width, int height)
 
 void tmux_run(const char *format, ...)
 {
-    g_autofree char *line = NULL;
+    g_autofree char *line = nullptr;
     FORMAT_ARGUMENTS(line, format);
     g_autofree char *quoted = g_shell_quote(line);
     tmux("send-keys %s Enter", quoted);
@@ -63,7 +63,7 @@ void tmux_mouse(int button, int x, int y)
     // tmux knows which of the two encodings the program has asked for. The release comes in the
     // same write, as it does from a touchpad or over a slow link.
     bool sgr = g_str_equal(tmux_show("#{mouse_sgr_flag}"), "1");
-    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) bytes = g_string_new(nullptr);
     for (int released = 0; released <= (button == 0); released++) {
         if (sgr)
             g_string_append_printf(bytes, "\033[<%d;%d;%d%c", button, x + 1, y + 1,
@@ -102,7 +102,7 @@ const char *tmux_await(const char *text, bool wanted, const char *file, int line
     bool matched = false;
     for (int64_t began_ns = clock_now_ns();; g_usleep(POLL_US)) {
         const char *screen = tmux_screen();
-        bool matches = (strstr(screen, text) != NULL) == wanted;
+        bool matches = (strstr(screen, text) != nullptr) == wanted;
         if (matches && matched)
             return screen;
         matched = matches;
@@ -115,12 +115,12 @@ const char *tmux_await(const char *text, bool wanted, const char *file, int line
 void tmux_await_saved(const char *name, const char *file, int line)
 {
     g_autofree char *path = g_strdup_printf("%s/tests/screens/saved/%s.txt", SOURCE_DIR, name);
-    g_autofree char *saved = NULL;
+    g_autofree char *saved = nullptr;
     if (g_getenv("SAVE_SCREENS")) {
         g_usleep(SETTLE_US);
-        assert_true(g_file_set_contents(path, tmux_screen(), -1, NULL));
+        assert_true(g_file_set_contents(path, tmux_screen(), -1, nullptr));
     }
-    assert_true(g_file_get_contents(path, &saved, NULL, NULL));
+    assert_true(g_file_get_contents(path, &saved, nullptr, nullptr));
     for (int64_t began_ns = clock_now_ns(); !g_str_equal(tmux_screen(), saved); g_usleep(POLL_US)) {
         if (clock_now_ns() - began_ns < SCREEN_DEADLINE_NS)
             continue;

@@ -22,7 +22,7 @@ static void open_incident(unsigned spare_pools)
     open_scene(scene, 80, 24);
 }
 
-static void each_view_is_as_saved(G_GNUC_UNUSED void **state)
+static void each_view_is_as_saved(void **)
 {
     static const char *const views[] = {"findings", "waits",    "threads",
                                         "locals",   "timeline", "cpu"};
@@ -42,7 +42,7 @@ static void each_view_is_as_saved(G_GNUC_UNUSED void **state)
     await_screen("pools-small");
 }
 
-static void enter_goes_down_and_escape_comes_back(G_GNUC_UNUSED void **state)
+static void enter_goes_down_and_escape_comes_back(void **)
 {
     open_incident(0);
     tmux_keys("Enter");
@@ -67,7 +67,7 @@ static void enter_goes_down_and_escape_comes_back(G_GNUC_UNUSED void **state)
     await_screen("local");
 }
 
-static void wait_chain_can_be_followed(G_GNUC_UNUSED void **state)
+static void wait_chain_can_be_followed(void **)
 {
     open_incident(0);
     tmux_keys("3 Enter");
@@ -78,7 +78,7 @@ static void wait_chain_can_be_followed(G_GNUC_UNUSED void **state)
     await_screen("waits");
 }
 
-static void search_and_filter_take_names_and_frames(G_GNUC_UNUSED void **state)
+static void search_and_filter_take_names_and_frames(void **)
 {
     open_incident(30);
     tmux_keys("/ TENANT-2 Enter");
@@ -98,7 +98,7 @@ static void search_and_filter_take_names_and_frames(G_GNUC_UNUSED void **state)
     await_no_text("filter:");
 }
 
-static void tables_sort_and_page(G_GNUC_UNUSED void **state)
+static void tables_sort_and_page(void **)
 {
     open_incident(30);
     tmux_keys("s");
@@ -117,7 +117,7 @@ static void tables_sort_and_page(G_GNUC_UNUSED void **state)
     await_text("row 2 of 313");
 }
 
-static void mouse_selects_opens_sorts_and_scrolls(G_GNUC_UNUSED void **state)
+static void mouse_selects_opens_sorts_and_scrolls(void **)
 {
     open_incident(30);
     tmux_mouse(0, 33, 1);
@@ -136,7 +136,7 @@ static void mouse_selects_opens_sorts_and_scrolls(G_GNUC_UNUSED void **state)
     await_text(">   email-sender-3");
 }
 
-static void history_steps_and_the_selection_stays(G_GNUC_UNUSED void **state)
+static void history_steps_and_the_selection_stays(void **)
 {
     open_incident(0);
     tmux_keys("[");
@@ -151,7 +151,7 @@ static void history_steps_and_the_selection_stays(G_GNUC_UNUSED void **state)
     assert_lacks(await_text("12/12"), "EARLIER");
 }
 
-static void ended_incident_of_a_long_recording_is_found(G_GNUC_UNUSED void **state)
+static void ended_incident_of_a_long_recording_is_found(void **)
 {
     // These samples are several times too many to keep whole.
     open_scene((struct scene){"long.rec", 400, 201, 220, .spare_pools = 60}, 80, 24);
@@ -166,7 +166,7 @@ static void ended_incident_of_a_long_recording_is_found(G_GNUC_UNUSED void **sta
     assert_lacks(await_no_text(" 1/400"), " 2/400");
 }
 
-static void history_is_saved_but_never_over_a_file(G_GNUC_UNUSED void **state)
+static void history_is_saved_but_never_over_a_file(void **)
 {
     const char *taken = scratch_file("taken", "mine", -1);
     open_incident(0);
@@ -177,9 +177,9 @@ static void history_is_saved_but_never_over_a_file(G_GNUC_UNUSED void **state)
     tmux_keys(".rec Enter");
     await_text("Saved 12 samples");
 
-    g_autofree char *content = NULL;
+    g_autofree char *content = nullptr;
     struct stat status;
-    assert_true(g_file_get_contents(taken, &content, NULL, NULL));
+    assert_true(g_file_get_contents(taken, &content, nullptr, nullptr));
     assert_string_equal(content, "mine");
     assert_int_equal(stat(scratch_path("taken.rec"), &status), 0);
     assert_int_equal(status.st_mode & 0777, 0600);
@@ -189,7 +189,7 @@ static void history_is_saved_but_never_over_a_file(G_GNUC_UNUSED void **state)
     assert_string_equal(saved->out, original->out);
 }
 
-static void random_keys_at_random_sizes_do_no_harm(G_GNUC_UNUSED void **state)
+static void random_keys_at_random_sizes_do_no_harm(void **)
 {
     static const char *const keys[] = {"Up",
                                        "Down",
@@ -238,7 +238,7 @@ static void random_keys_at_random_sizes_do_no_harm(G_GNUC_UNUSED void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     open_incident(3);
     for (int round = 0; round < 40; round++) {
-        g_autoptr(GString) typed = g_string_new(NULL);
+        g_autoptr(GString) typed = g_string_new(nullptr);
         for (int i = 0; i < 60; i++)
             g_string_append_printf(typed, "%s ",
                                    keys[g_rand_int_range(random, 0, G_N_ELEMENTS(keys))]);
@@ -269,5 +269,5 @@ int main(int argc, char **argv)
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

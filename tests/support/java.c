@@ -8,7 +8,7 @@
 static char *home_on_path(void)
 {
     g_autofree char *link = g_find_program_in_path("javac");
-    char *home = link ? realpath(link, NULL) : NULL;
+    char *home = link ? realpath(link, nullptr) : nullptr;
     if (!home || !g_str_has_suffix(home, "/bin/javac"))
         g_error("there is no JDK on PATH, and POOLSCOPE_JDKS names none");
     home[strlen(home) - strlen("/bin/javac")] = '\0';
@@ -25,7 +25,8 @@ static struct jdk *jdk_at(const char *home)
     struct jdk *jdk = g_new0(struct jdk, 1);
     jdk->home = g_strdup(home);
     jdk->version = g_strndup(version, strcspn(version, "\""));
-    jdk->feature = (int)strtol(g_str_has_prefix(version, "1.") ? version + 2 : version, NULL, 10);
+    jdk->feature =
+        (int)strtol(g_str_has_prefix(version, "1.") ? version + 2 : version, nullptr, 10);
     return jdk;
 }
 
@@ -53,8 +54,8 @@ const struct jdk *jdk_at_least(int feature)
 
 static char *class_path(const struct jdk *jdk, const char *words)
 {
-    g_auto(GStrv) argv = NULL;
-    assert_true(g_shell_parse_argv(words, NULL, &argv, NULL));
+    g_auto(GStrv) argv = nullptr;
+    assert_true(g_shell_parse_argv(words, nullptr, &argv, nullptr));
     char **name = argv;
     while (*name && **name == '-')
         name++;
@@ -67,7 +68,7 @@ static char *class_path(const struct jdk *jdk, const char *words)
 
 struct program *java_spawn(const struct jdk *jdk, const char *format, ...)
 {
-    g_autofree char *words = NULL;
+    g_autofree char *words = nullptr;
     FORMAT_ARGUMENTS(words, format);
     g_autofree char *path = class_path(jdk, words);
     // A killed JVM would leave the file of its counters behind.
@@ -86,7 +87,7 @@ int jdks_run_tests(const struct CMUnitTest *tests, size_t count, int since)
         for (size_t i = 0; i < count; i++)
             on_jdk[i].initial_state = jdk;
         print_message("On JDK %s\n", jdk->version);
-        failed += _cmocka_run_group_tests(jdk->version, on_jdk, count, NULL, NULL);
+        failed += _cmocka_run_group_tests(jdk->version, on_jdk, count, nullptr, nullptr);
         ran = true;
     }
     return ran ? failed != 0 : skip_all_because("no JDK under test is %d or later", since);

@@ -12,8 +12,8 @@ static GSList *running;
 char **traceable_argv(const char *command)
 {
     g_autofree char *line = g_strdup_printf("'%s/programs/traceable' %s", BUILD_DIR, command);
-    char **argv = NULL;
-    if (!g_shell_parse_argv(line, NULL, &argv, NULL))
+    char **argv = nullptr;
+    if (!g_shell_parse_argv(line, nullptr, &argv, nullptr))
         fail_msg("cannot split the command line: %s", command);
     return argv;
 }
@@ -22,11 +22,12 @@ struct program *program_spawn(const char *format, ...)
 {
     struct program *program = g_new0(struct program, 1);
     FORMAT_ARGUMENTS(program->command, format);
-    program->line = g_string_new(NULL);
+    program->line = g_string_new(nullptr);
     g_auto(GStrv) argv = traceable_argv(program->command);
-    GError *error = NULL;
-    if (!g_spawn_async_with_pipes(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                  &program->pid, &program->input, &program->output, NULL, &error))
+    GError *error = nullptr;
+    if (!g_spawn_async_with_pipes(nullptr, argv, nullptr, G_SPAWN_DO_NOT_REAP_CHILD, nullptr,
+                                  nullptr, &program->pid, &program->input, &program->output,
+                                  nullptr, &error))
         fail_msg("%s", error->message);
     running = g_slist_prepend(running, program);
     return program;
@@ -34,7 +35,7 @@ struct program *program_spawn(const char *format, ...)
 
 struct program *native_start(const char *format, ...)
 {
-    g_autofree char *command = NULL;
+    g_autofree char *command = nullptr;
     FORMAT_ARGUMENTS(command, format);
     return program_await_ready(program_spawn("'%s/programs/'%s", BUILD_DIR, command));
 }
@@ -80,8 +81,8 @@ void program_send_line(struct program *program, const char *line)
 char program_state(const struct program *program)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", program->pid);
-    g_autofree char *stat = NULL;
-    assert_true(g_file_get_contents(path, &stat, NULL, NULL));
+    g_autofree char *stat = nullptr;
+    assert_true(g_file_get_contents(path, &stat, nullptr, nullptr));
     return strrchr(stat, ')')[2];
 }
 
@@ -91,9 +92,9 @@ void program_stop(struct program *program)
         return;
     running = g_slist_remove(running, program);
     // If the test has reaped it, the pid may be another process's by now.
-    if (waitpid(program->pid, NULL, WNOHANG) == 0) {
+    if (waitpid(program->pid, nullptr, WNOHANG) == 0) {
         kill(program->pid, SIGKILL);
-        waitpid(program->pid, NULL, 0);
+        waitpid(program->pid, nullptr, 0);
     }
     close(program->input);
     close(program->output);
@@ -102,7 +103,7 @@ void program_stop(struct program *program)
     g_free(program);
 }
 
-int programs_stop_all(G_GNUC_UNUSED void **state)
+int programs_stop_all(void **)
 {
     while (running)
         program_stop(running->data);

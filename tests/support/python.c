@@ -35,7 +35,7 @@ struct program *python_start(const char *python, const char *command, int *pid)
     struct program *program =
         program_spawn("env MALLOC_ARENA_MAX=1 prlimit --stack=2097152 '%s' -B '%s'%s", python,
                       script, command + length);
-    int named = (int)g_ascii_strtoll(program_await_line(program, "ready"), NULL, 10);
+    int named = (int)g_ascii_strtoll(program_await_line(program, "ready"), nullptr, 10);
     if (pid)
         *pid = named ?: program->pid;
     return program;
@@ -49,7 +49,7 @@ int pythons_run_tests(const struct CMUnitTest *tests, size_t count)
         for (size_t i = 0; i < count; i++)
             on_python[i].initial_state = python;
         print_message("On %s\n", python);
-        failed += _cmocka_run_group_tests(python, on_python, count, NULL, NULL);
+        failed += _cmocka_run_group_tests(python, on_python, count, nullptr, nullptr);
     }
     return failed != 0;
 }

@@ -13,7 +13,7 @@ GPtrArray *pythons(void);
 char *python_script(const char *name);
 
 /**
- * Starts "NAME [ARGUMENT...]" and waits for its "ready". @pid, which may be NULL, is set to the
+ * Starts "NAME [ARGUMENT...]" and waits for its "ready". @pid, which may be nullptr, is set to the
  * process to look at: the one named on that line, or else the script's own.
  */
 struct program *python_start(const char *python, const char *command, int *pid);

@@ -17,7 +17,7 @@ enum {
     SIGNALLED = 128
 };
 
-static void refuse_perf(G_GNUC_UNUSED gpointer data)
+static void refuse_perf(gpointer)
 {
     struct sock_filter filter[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -33,21 +33,21 @@ static void refuse_perf(G_GNUC_UNUSED gpointer data)
 
 struct run *run_start(struct run_options options, const char *format, ...)
 {
-    g_autofree char *words = NULL;
+    g_autofree char *words = nullptr;
     FORMAT_ARGUMENTS(words, format);
     int input = open(options.input_path ? options.input_path : "/dev/null", O_RDONLY | O_CLOEXEC);
     assert_return_code(input, errno);
 
     struct run *run = g_new0(struct run, 1);
     run->command =
-        g_strjoin(" ", options.command ? options.command : "'" POOLSCOPE "'", words, NULL);
+        g_strjoin(" ", options.command ? options.command : "'" POOLSCOPE "'", words, nullptr);
     run->out_fd = memfd_create("stdout", MFD_CLOEXEC);
     run->err_fd = memfd_create("stderr", MFD_CLOEXEC);
     g_auto(GStrv) argv = traceable_argv(run->command);
-    GError *error = NULL;
-    if (!g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                options.refuse_perf ? refuse_perf : NULL, NULL, &run->pid, input,
-                                run->out_fd, run->err_fd, &error))
+    GError *error = nullptr;
+    if (!g_spawn_async_with_fds(nullptr, argv, nullptr, G_SPAWN_DO_NOT_REAP_CHILD,
+                                options.refuse_perf ? refuse_perf : nullptr, nullptr, &run->pid,
+                                input, run->out_fd, run->err_fd, &error))
         fail_msg("%s", error->message);
     close(input);
     return run;
@@ -56,14 +56,14 @@ struct run *run_start(struct run_options options, const char *format, ...)
 static char *contents_of(int fd, size_t *length)
 {
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
-    char *contents = NULL;
-    assert_true(g_file_get_contents(path, &contents, length, NULL));
+    char *contents = nullptr;
+    assert_true(g_file_get_contents(path, &contents, length, nullptr));
     return contents;
 }
 
 char *run_output_so_far(const struct run *run)
 {
-    return contents_of(run->out_fd, NULL);
+    return contents_of(run->out_fd, nullptr);
 }
 
 struct run *run_finish(struct run *run)
@@ -79,8 +79,8 @@ struct run *run_finish(struct run *run)
     run->pid = 0;
     run->status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status);
     run->out = contents_of(run->out_fd, &run->out_length);
-    run->err = contents_of(run->err_fd, NULL);
-    run->json = json_loadb(run->out, run->out_length, JSON_REJECT_DUPLICATES, NULL);
+    run->err = contents_of(run->err_fd, nullptr);
+    run->json = json_loadb(run->out, run->out_length, JSON_REJECT_DUPLICATES, nullptr);
     if (!ended)
         fail_msg("did not end: %s\n%s%s", run->command, run->out, run->err);
     return run;
@@ -92,7 +92,7 @@ void run_free(struct run *run)
         return;
     if (run->pid) {
         kill(run->pid, SIGKILL);
-        waitpid(run->pid, NULL, 0);
+        waitpid(run->pid, nullptr, 0);
     }
     close(run->out_fd);
     close(run->err_fd);
@@ -115,7 +115,7 @@ json_t *json_at(json_t *root, const char *path)
     g_auto(GStrv) steps = g_strsplit(path, ".", -1);
     json_t *value = root;
     for (char **step = steps; *step && value; step++)
-        value = json_is_array(value) ? json_array_get(value, strtoul(*step, NULL, 10))
+        value = json_is_array(value) ? json_array_get(value, strtoul(*step, nullptr, 10))
                                      : json_object_get(value, *step);
     if (!value)
         fail_msg("no %s in: %s", path, root ? json_dumps(root, JSON_ENCODE_ANY) : "(no JSON)");
@@ -147,5 +147,5 @@ json_t *json_find(json_t *array, const char *key, const char *value)
         if (g_strcmp0(json_string_value(json_object_get(element, key)), value) == 0)
             return element;
     }
-    return NULL;
+    return nullptr;
 }

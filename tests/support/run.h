@@ -8,8 +8,8 @@
 #define POOLSCOPE BUILD_DIR "/poolscope"
 
 struct run_options {
-    const char *command;    // What takes the arguments; poolscope if NULL.
-    const char *input_path; // The file on stdin; /dev/null if NULL.
+    const char *command;    // What takes the arguments; poolscope if nullptr.
+    const char *input_path; // The file on stdin; /dev/null if nullptr.
     bool refuse_perf;       // perf_event_open fails with EPERM, as it does in most containers.
 };
 
@@ -21,7 +21,7 @@ typedef struct run {
     int status; // The exit status, or 128 plus the signal.
     char *out, *err;
     size_t out_length;
-    json_t *json; // NULL unless stdout is one JSON value.
+    json_t *json; // nullptr unless stdout is one JSON value.
 } Run;
 
 /** Starts a run, so that several can overlap or the test can act meanwhile. */
@@ -34,7 +34,7 @@ void run_free(struct run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 #define run_with(options, ...) run_finish(run_start(options, __VA_ARGS__))
-#define run_poolscope(...) run_with((struct run_options){0}, __VA_ARGS__)
+#define run_poolscope(...) run_with((struct run_options){}, __VA_ARGS__)
 #define run_command(...) run_with((struct run_options){.command = ""}, __VA_ARGS__)
 
 /** What a run has written to stdout so far. The caller frees it. */
@@ -49,5 +49,5 @@ json_t *json_at(json_t *root, const char *path);
 const char *json_text_at(json_t *root, const char *path);
 json_int_t json_integer_at(json_t *root, const char *path);
 
-/** The first object of @array whose @key is the string @value, or NULL. */
+/** The first object of @array whose @key is the string @value, or nullptr. */
 json_t *json_find(json_t *array, const char *key, const char *value);

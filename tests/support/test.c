@@ -13,7 +13,7 @@ enum {
 
 void test_fail(const char *file, int line, const char *format, ...)
 {
-    char *message = NULL;
+    char *message = nullptr;
     FORMAT_ARGUMENTS(message, format);
     fprintf(stderr, "%s\n", message); // cmocka's own printing cuts long text.
     g_free(message);
@@ -23,15 +23,15 @@ void test_fail(const char *file, int line, const char *format, ...)
 
 int skip_all_because(const char *format, ...)
 {
-    g_autofree char *reason = NULL;
+    g_autofree char *reason = nullptr;
     FORMAT_ARGUMENTS(reason, format);
     print_message("Skipped because %s\n", reason);
-    return g_getenv("CI") != NULL;
+    return g_getenv("CI") != nullptr;
 }
 
 void skip_because(const char *format, ...)
 {
-    char *reason = NULL;
+    char *reason = nullptr;
     FORMAT_ARGUMENTS(reason, format);
     bool forbidden = skip_all_because("%s", reason);
     g_free(reason);
@@ -52,7 +52,7 @@ void test_contains(const char *text, const char *part, bool wanted, const char *
 {
     if (!text)
         test_fail(file, line, "there is no text in which to look for \"%s\"", part);
-    if ((strstr(text, part) != NULL) != wanted)
+    if ((strstr(text, part) != nullptr) != wanted)
         test_fail(file, line, "%s \"%s\" in:\n%s", wanted ? "no" : "unwanted", part, text);
 }
 
@@ -72,8 +72,7 @@ void test_keep_waiting(int64_t began_ns, const char *what, const char *file, int
 static char *scratch_root;
 static pid_t scratch_owner;
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
     return remove(path);
 }
@@ -87,12 +86,12 @@ static void remove_scratch(void)
 const char *scratch_path(const char *name)
 {
     if (!scratch_root) {
-        scratch_root = g_dir_make_tmp("poolscope-test-XXXXXX", NULL);
+        scratch_root = g_dir_make_tmp("poolscope-test-XXXXXX", nullptr);
         assert_non_null(scratch_root);
         scratch_owner = getpid();
         atexit(remove_scratch);
     }
-    g_autofree char *path = g_build_filename(scratch_root, name, NULL);
+    g_autofree char *path = g_build_filename(scratch_root, name, nullptr);
     return g_intern_string(path);
 }
 
@@ -101,7 +100,7 @@ const char *scratch_file(const char *name, const char *content, gssize length)
     const char *path = scratch_path(name);
     remove(path); // GLib 2.74 would not truncate it.
     assert_true(
-        g_file_set_contents_full(path, content, length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+        g_file_set_contents_full(path, content, length, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
     return path;
 }
 

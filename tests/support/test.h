@@ -15,11 +15,11 @@
 #undef fail
 #undef fail_msg
 #define fail_msg(...) test_fail(__FILE__, __LINE__, __VA_ARGS__)
-G_GNUC_NORETURN void test_fail(const char *file, int line, const char *format, ...)
+[[noreturn]] void test_fail(const char *file, int line, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /** Skips a test for which this machine lacks something. Where CI is set, that is a failure. */
-G_GNUC_NORETURN void skip_because(const char *format, ...) G_GNUC_PRINTF(1, 2);
+[[noreturn]] void skip_because(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /** The same for a whole test program. Returns its exit status. */
 int skip_all_because(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -8,7 +8,7 @@
 
 static const char *tree;
 
-static int new_tree(G_GNUC_UNUSED void **state)
+static int new_tree(void **)
 {
     static unsigned trees;
     g_autofree char *name = g_strdup_printf("tree-%u", trees++);
@@ -18,7 +18,7 @@ static int new_tree(G_GNUC_UNUSED void **state)
 
 static char *make_path(const char *name)
 {
-    char *path = g_build_filename(tree, name, NULL);
+    char *path = g_build_filename(tree, name, nullptr);
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
     return path;
@@ -27,12 +27,13 @@ static char *make_path(const char *name)
 static void put(const char *name, const char *content)
 {
     g_autofree char *path = make_path(name);
-    assert_true(g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(
+        g_file_set_contents_full(path, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
 }
 
 static int open_folder(const char *name)
 {
-    g_autofree char *path = g_build_filename(tree, name, NULL);
+    g_autofree char *path = g_build_filename(tree, name, nullptr);
     return open(path, O_PATH);
 }
 
@@ -51,7 +52,7 @@ static bool tree_is_frozen(void)
     return cgroup_frozen(process, cgroups);
 }
 
-static void version_2_takes_the_tightest_ancestor(G_GNUC_UNUSED void **state)
+static void version_2_takes_the_tightest_ancestor(void **)
 {
     put("process/status", "Uid:\t0\t0\nThreads:\t9\nCpus_allowed:\t1,0000000f\n");
     put("process/limits", "Max processes   50   50\nMax open files   10   4096   files\n");
@@ -81,7 +82,7 @@ static void version_2_takes_the_tightest_ancestor(G_GNUC_UNUSED void **state)
     assert_true(tree_is_frozen());
 }
 
-static void version_1_has_a_tree_for_each_controller(G_GNUC_UNUSED void **state)
+static void version_1_has_a_tree_for_each_controller(void **)
 {
     put("process/status", "Uid:\t1000\t1000\nThreads:\t9\n");
     put("process/limits", "Max processes   50   50\n");
@@ -113,14 +114,14 @@ static void set_up_sidecar(void)
     put("process/root/sys/fs/cgroup/cgroup.procs", "");
 }
 
-static void sidecar_reads_the_targets_own_view(G_GNUC_UNUSED void **state)
+static void sidecar_reads_the_targets_own_view(void **)
 {
     set_up_sidecar();
     put("process/root/sys/fs/cgroup/cpu.max", "200000 100000\n");
     assert_int_equal(read_tree().quota_millicores, 2000);
 }
 
-static void planted_fifo_and_link_are_not_read(G_GNUC_UNUSED void **state)
+static void planted_fifo_and_link_are_not_read(void **)
 {
     set_up_sidecar();
     g_autofree char *fifo = make_path("process/root/sys/fs/cgroup/memory.max");
@@ -131,7 +132,7 @@ static void planted_fifo_and_link_are_not_read(G_GNUC_UNUSED void **state)
     assert_int_equal(read_tree().quota_millicores, INT64_MAX);
 }
 
-static void what_cannot_be_read_is_unknown(G_GNUC_UNUSED void **state)
+static void what_cannot_be_read_is_unknown(void **)
 {
     put("process/cgroup", "0::/hidden\n");
     struct target_capacity found = read_tree();
@@ -148,5 +149,5 @@ int main(void)
         cmocka_unit_test_setup(planted_fifo_and_link_are_not_read, new_tree),
         cmocka_unit_test_setup(what_cannot_be_read_is_unknown, new_tree),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

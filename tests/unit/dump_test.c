@@ -47,9 +47,9 @@ static const struct sample {
 
 static char *sample_text(const char *file)
 {
-    g_autofree char *path = g_build_filename(SOURCE_DIR, "tests/unit/dumps", file, NULL);
-    char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *path = g_build_filename(SOURCE_DIR, "tests/unit/dumps", file, nullptr);
+    char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
@@ -71,22 +71,22 @@ static void describe(GString *out, const struct snapshot *snapshot)
     }
 }
 
-/** What the dumps of the NULL-terminated @paths hold, or why they cannot be read. */
+/** What the dumps of the nullptr-terminated @paths hold, or why they cannot be read. */
 static char *read_files(const char *const *paths)
 {
     g_autoptr(Names) names = names_new();
     g_autoptr(Timeline) timeline = timeline_new(names);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     for (; *paths; paths++) {
         g_autoptr(Input) input = input_open(*paths, &error);
         enum file_kind kind = FILE_TEXT;
         if (!input || !file_kind_of(input, &kind, &error) ||
-            !timeline_read(timeline, input, NULL, &error))
-            return g_strconcat("error: ", error->message, NULL);
+            !timeline_read(timeline, input, nullptr, &error))
+            return g_strconcat("error: ", error->message, nullptr);
     }
-    GString *out = g_string_new(NULL);
-    struct snapshot *snapshot = NULL;
-    while (timeline_next(timeline, &snapshot, NULL) && snapshot) {
+    GString *out = g_string_new(nullptr);
+    struct snapshot *snapshot = nullptr;
+    while (timeline_next(timeline, &snapshot, nullptr) && snapshot) {
         describe(out, snapshot);
         snapshot_free(snapshot);
     }
@@ -95,13 +95,13 @@ static char *read_files(const char *const *paths)
 
 static char *read_bytes(const char *bytes, gssize length)
 {
-    return read_files((const char *const[]){scratch_file("dump", bytes, length), NULL});
+    return read_files((const char *const[]){scratch_file("dump", bytes, length), nullptr});
 }
 
 static char *read_pair(const char *first, const char *second)
 {
     return read_files((const char *const[]){scratch_file("first", first, -1),
-                                            scratch_file("second", second, -1), NULL});
+                                            scratch_file("second", second, -1), nullptr});
 }
 
 static char *replaced(const char *text, const char *found, const char *with)
@@ -115,7 +115,7 @@ static char *replaced(const char *text, const char *found, const char *with)
     for (const struct sample *(sample) = samples; (sample) < samples + G_N_ELEMENTS(samples);      \
          (sample)++)
 
-static void each_kind_is_read(void **state G_GNUC_UNUSED)
+static void each_kind_is_read(void **)
 {
     FOR_EACH_SAMPLE (sample) {
         g_autofree char *text = sample_text(sample->file);
@@ -137,7 +137,7 @@ static void assert_same(const char *clean, const char *bytes, gssize length, con
         fail_msg("with %s:\n%s\nand not:\n%s", how, seen, wanted);
 }
 
-static void blanks_and_line_ends_do_not_matter(void **state G_GNUC_UNUSED)
+static void blanks_and_line_ends_do_not_matter(void **)
 {
     static const char *const changes[][2] = {
         {"\n", "\r\n"},   {"\n", "\r"},    {"\n", "  \n"}, {"\n", "\r\r\n"},
@@ -148,13 +148,13 @@ static void blanks_and_line_ends_do_not_matter(void **state G_GNUC_UNUSED)
         g_autofree char *text = sample_text(sample->file);
         for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
             g_autofree char *changed = replaced(text, changes[i][0], changes[i][1]);
-            g_autofree char *how = g_strescape(changes[i][1], NULL);
+            g_autofree char *how = g_strescape(changes[i][1], nullptr);
             assert_same(text, changed, -1, how);
         }
     }
 }
 
-static void a_log_around_each_line_does_not_matter(void **state G_GNUC_UNUSED)
+static void a_log_around_each_line_does_not_matter(void **)
 {
     static const char *const wrappers[][2] = {
         {"2024-05-01T12:00:00.#Z ", ""},
@@ -170,14 +170,14 @@ static void a_log_around_each_line_does_not_matter(void **state G_GNUC_UNUSED)
     FOR_EACH_SAMPLE (sample) {
         g_autofree char *text = sample_text(sample->file);
         g_autofree char *log =
-            g_strconcat("Started \"shop\" in 3 s\n", text, "GET /health 200", NULL);
+            g_strconcat("Started \"shop\" in 3 s\n", text, "GET /health 200", nullptr);
         g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
         for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++) {
-            g_autoptr(GString) wrapped = g_string_new(NULL);
+            g_autoptr(GString) wrapped = g_string_new(nullptr);
             for (int n = 0; lines[n]; n++) {
                 g_autofree char *fraction = g_strdup_printf("%d", n * 37 + 1);
                 g_autofree char *before = replaced(wrappers[i][0], "#", fraction);
-                g_autofree char *line = *before == '{' ? g_strescape(lines[n], NULL) : NULL;
+                g_autofree char *line = *before == '{' ? g_strescape(lines[n], nullptr) : nullptr;
                 g_string_append_printf(wrapped, "%s%s%s\n", before, line ?: lines[n],
                                        wrappers[i][1]);
             }
@@ -186,15 +186,15 @@ static void a_log_around_each_line_does_not_matter(void **state G_GNUC_UNUSED)
     }
 }
 
-static void a_byte_order_mark_decides_the_encoding(void **state G_GNUC_UNUSED)
+static void a_byte_order_mark_decides_the_encoding(void **)
 {
     FOR_EACH_SAMPLE (sample) {
         g_autofree char *plain = sample_text(sample->file);
         g_autofree char *text = replaced(plain, "left", "l\u00e9ft\U0001f9f5");
-        g_autofree char *marked = g_strconcat("\ufeff", text, NULL);
+        g_autofree char *marked = g_strconcat("\ufeff", text, nullptr);
         assert_same(text, marked, -1, "a UTF-8 mark");
         glong units = 0;
-        g_autofree gunichar2 *wide = g_utf8_to_utf16(marked, -1, NULL, &units, NULL);
+        g_autofree gunichar2 *wide = g_utf8_to_utf16(marked, -1, nullptr, &units, nullptr);
         assert_same(text, (char *)wide, units * 2, "UTF-16LE");
         g_autofree char *unmarked = read_bytes((char *)(wide + 1), units * 2 - 2);
         assert_contains(unmarked, "without a byte order mark");
@@ -204,7 +204,7 @@ static void a_byte_order_mark_decides_the_encoding(void **state G_GNUC_UNUSED)
     }
 }
 
-static void a_cut_among_the_threads_is_noticed(void **state G_GNUC_UNUSED)
+static void a_cut_among_the_threads_is_noticed(void **)
 {
     static const char *const cuts[][2] = {
         {"hotspot.txt", "\"VM Thread"}, {"javacore.txt", "1XMTHDSUMMARY"},
@@ -221,7 +221,7 @@ static void a_cut_among_the_threads_is_noticed(void **state G_GNUC_UNUSED)
     }
 }
 
-static void dumps_are_ordered_by_their_times(void **state G_GNUC_UNUSED)
+static void dumps_are_ordered_by_their_times(void **)
 {
     static const char *const files[][3] = {
         {"hotspot.txt", "elapsed=60.05s", "elapsed=70,05s"},
@@ -233,7 +233,7 @@ static void dumps_are_ordered_by_their_times(void **state G_GNUC_UNUSED)
         g_autofree char *early = sample_text(files[i][0]);
         g_autofree char *moved = replaced(early, "Ledger.java:31", "Ledger.java:32");
         g_autofree char *late = replaced(moved, files[i][1], files[i][2]);
-        g_autofree char *both = g_strconcat(late, early, NULL);
+        g_autofree char *both = g_strconcat(late, early, nullptr);
         g_autofree char *seen = read_pair(late, early);
         assert_contains(seen, "post:31");
         assert_contains(strstr(seen, "post:31"), "post:32");
@@ -242,19 +242,19 @@ static void dumps_are_ordered_by_their_times(void **state G_GNUC_UNUSED)
     }
 }
 
-static void each_kind_can_follow_itself(void **state G_GNUC_UNUSED)
+static void each_kind_can_follow_itself(void **)
 {
     FOR_EACH_SAMPLE (sample) {
         g_autofree char *text = sample_text(sample->file);
         g_autofree char *once = read_bytes(text, -1);
-        g_autofree char *log = g_strconcat(text, text, text, NULL);
+        g_autofree char *log = g_strconcat(text, text, text, nullptr);
         g_autofree char *seen = read_bytes(log, -1);
-        g_autofree char *wanted = g_strconcat(once, once, once, NULL);
+        g_autofree char *wanted = g_strconcat(once, once, once, nullptr);
         assert_string_equal(seen, wanted);
     }
 }
 
-static void processes_are_kept_apart(void **state G_GNUC_UNUSED)
+static void processes_are_kept_apart(void **)
 {
     static const char *const others[][4] = {
         {"hotspot.txt", "nid=0x102", "nid=0x202", "different runs"},
@@ -267,14 +267,14 @@ static void processes_are_kept_apart(void **state G_GNUC_UNUSED)
         g_autofree char *refused = read_pair(one, other);
         assert_contains(refused, "error: ");
         assert_contains(refused, others[i][3]);
-        g_autofree char *log = g_strconcat(one, other, NULL);
+        g_autofree char *log = g_strconcat(one, other, nullptr);
         g_autofree char *seen = read_bytes(log, -1);
         assert_contains(seen, "only the last is judged");
         assert_lacks(seen, "whole");
     }
 }
 
-static void names_stay_text_and_keep_no_secret(void **state G_GNUC_UNUSED)
+static void names_stay_text_and_keep_no_secret(void **)
 {
     g_autofree char *text = sample_text("hotspot.txt");
     g_autofree char *odd = replaced(text, "left", "a \"b\"\a\nhttp://ann:hunter2@db/x?key=hunter2");
@@ -284,15 +284,15 @@ static void names_stay_text_and_keep_no_secret(void **state G_GNUC_UNUSED)
     assert_lacks(seen, "hunter2");
 }
 
-static void a_trace_after_the_dump_joins_no_stack(void **state G_GNUC_UNUSED)
+static void a_trace_after_the_dump_joins_no_stack(void **)
 {
     g_autofree char *text = sample_text("mxbean.txt");
     g_autofree char *log =
-        g_strconcat(text, "stuck at:\n\tat shop.Other.run(Other.java:1)\n", NULL);
+        g_strconcat(text, "stuck at:\n\tat shop.Other.run(Other.java:1)\n", nullptr);
     assert_same(text, log, -1, "a trace");
 }
 
-static void other_files_are_named(void **state G_GNUC_UNUSED)
+static void other_files_are_named(void **)
 {
     static const char *const files[][2] = {
         {"", "is empty"},
@@ -324,5 +324,5 @@ int main(void)
         cmocka_unit_test(a_trace_after_the_dump_joins_no_stack),
         cmocka_unit_test(other_files_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,13 +4,13 @@
 
 static char *random_text(GRand *random, const char *const *pieces, int kinds)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (int left = g_rand_int_range(random, 0, 7); left > 0; left--)
         g_string_append(text, pieces[g_rand_int_range(random, 0, kinds)]);
     return g_string_free(text, FALSE);
 }
 
-static void it_agrees_with_glib(G_GNUC_UNUSED void **state)
+static void it_agrees_with_glib(void **)
 {
     static const char *const pieces[] = {"a", "b", "é", "*", "?"};
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -25,5 +25,5 @@ static void it_agrees_with_glib(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_agrees_with_glib)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

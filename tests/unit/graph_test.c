@@ -86,7 +86,7 @@ static unsigned simulate(void)
 static void add_wait(struct scene *scene, const struct actor *actor, struct thread *thread)
 {
     const struct snapshot *snapshot = scene->snapshot;
-    struct wait *wait = scene_wait(scene, thread, WAIT_FUTURE, (struct wait_edge){0});
+    struct wait *wait = scene_wait(scene, thread, WAIT_FUTURE, (struct wait_edge){});
     wait->needs_all = actor->needs_all;
     thread->wait_timed = actor->timed;
     for (int need = 0; need < actor->needs; need++) {
@@ -125,7 +125,7 @@ static void build(struct scene *scene)
             add_wait(scene, &world.actors[i], scene->snapshot->threads->pdata[i]);
 }
 
-static void compare(const struct verdict *verdict, G_GNUC_UNUSED void *context)
+static void compare(const struct verdict *verdict, void *)
 {
     unsigned finishing = simulate();
     bool any_stuck = finishing != (1 << THREADS) - 1;
@@ -141,9 +141,9 @@ static void compare(const struct verdict *verdict, G_GNUC_UNUSED void *context)
     world.stuck_worlds += any_stuck;
 }
 
-static void proofs_agree_with_simulation(G_GNUC_UNUSED void **state)
+static void proofs_agree_with_simulation(void **)
 {
-    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){0}, NULL);
+    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){}, nullptr);
     for (guint32 seed = 0; seed < WORLDS; seed++) {
         make_world(seed);
         scene_play((struct play){.book = book, .build = build, .samples = 1, .check = compare});
@@ -154,5 +154,5 @@ static void proofs_agree_with_simulation(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(proofs_agree_with_simulation)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,28 +23,28 @@ static const struct cast {
 
 static void build(struct scene *scene)
 {
-    g_autofree char *frames = g_strconcat(cast->waiter, LOOP, NULL);
+    g_autofree char *frames = g_strconcat(cast->waiter, LOOP, nullptr);
     scene_thread(scene, "orders-1", THREAD_WAITING, frames);
     scene_thread(scene, "orders-2", THREAD_WAITING, frames);
     for (size_t i = 0; i < 2 && cast->others[i]; i++)
         scene_thread(scene, i ? "stock-2" : "stock-1", THREAD_RUNNABLE, cast->others[i]);
 }
 
-static void check(const struct verdict *verdict, G_GNUC_UNUSED void *context)
+static void check(const struct verdict *verdict, void *)
 {
     if (!!scene_finding(verdict, "pool-starved") != cast->starved)
         fail_msg("the verdict on cast %td is wrong", cast - casts);
 }
 
-static void background_threads_do_not_hide_starvation(G_GNUC_UNUSED void **state)
+static void background_threads_do_not_hide_starvation(void **)
 {
-    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){0}, NULL);
+    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){}, nullptr);
     for (cast = casts; cast < casts + G_N_ELEMENTS(casts); cast++)
-        scene_play((struct play){book, build, false, 1, true, check, NULL});
+        scene_play((struct play){book, build, false, 1, true, check, nullptr});
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(background_threads_do_not_hide_starvation)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,12 +34,12 @@ static void add_finding(struct verdict *verdict, uint64_t key, enum severity sev
  * name, "." lacks it, and "?" is unreadable. Gives S for a start, ! for worse and E for an end. */
 static char *events_of(const char *samples)
 {
-    GString *log = g_string_new(NULL);
+    GString *log = g_string_new(nullptr);
     g_autoptr(Alerts) alerts = alerts_new(log_event, log);
     for (const char *at = samples; *at; at++) {
-        g_autoptr(Diagnosis) diagnosis = diagnosis_new(snapshot_new(), NULL);
+        g_autoptr(Diagnosis) diagnosis = diagnosis_new(snapshot_new(), nullptr);
         g_autoptr(Verdict) verdict = verdict_new(diagnosis);
-        diagnosis->snapshot->incomplete = *at == '?' ? "unreadable" : NULL;
+        diagnosis->snapshot->incomplete = *at == '?' ? "unreadable" : nullptr;
         if (strchr("wc2", *at))
             add_finding(verdict, 1, *at == 'c' ? SEVERITY_CRITICAL : SEVERITY_WARNING);
         if (strchr("k2", *at))
@@ -49,7 +49,7 @@ static char *events_of(const char *samples)
     return g_string_free(log, FALSE);
 }
 
-static void each_finding_starts_and_ends_once(void **state G_GNUC_UNUSED)
+static void each_finding_starts_and_ends_once(void **)
 {
     static const char *const cases[][2] = {
         {"........", ""},     {"wwww........", "SE"},
@@ -63,7 +63,7 @@ static void each_finding_starts_and_ends_once(void **state G_GNUC_UNUSED)
     }
 }
 
-static void labels_lose_what_changes_with_a_restart(void **state G_GNUC_UNUSED)
+static void labels_lose_what_changes_with_a_restart(void **)
 {
     static const char *const cases[][2] = {
         {"qtp1865127310", "qtpN"},
@@ -75,7 +75,7 @@ static void labels_lose_what_changes_with_a_restart(void **state G_GNUC_UNUSED)
         {"facade-größe", "facade-größe"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GString) label = g_string_new(NULL);
+        g_autoptr(GString) label = g_string_new(nullptr);
         label_append_stable(label, cases[i][0], true);
         assert_string_equal(label->str, cases[i][1]);
     }
@@ -84,13 +84,13 @@ static void labels_lose_what_changes_with_a_restart(void **state G_GNUC_UNUSED)
 /* The metrics of two like processes, with a pool of one thread for each of @pools. */
 static char *metrics_of(const GPtrArray *pools)
 {
-    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){0}, NULL);
+    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){}, nullptr);
     g_autoptr(Names) names = names_new();
     g_autoptr(Analysis) analysis = analysis_new(book->catalog, NS_PER_S);
     struct snapshot *snapshot = snapshot_new();
     snapshot->program = "Shop";
     snapshot->runtime = "hotspot";
-    const struct frame *frame = names_frame(names, names_string(names, "Shop.run"), NULL, 1);
+    const struct frame *frame = names_frame(names, names_string(names, "Shop.run"), nullptr, 1);
     FOR_EACH (const char, pool, pools) {
         struct thread *thread = snapshot_add_thread(snapshot);
         thread->id = pool_at;
@@ -103,14 +103,14 @@ static char *metrics_of(const GPtrArray *pools)
     g_autoptr(GPtrArray) verdicts = g_ptr_array_new();
     g_ptr_array_add(verdicts, verdict);
     g_ptr_array_add(verdicts, verdict);
-    char *text = NULL;
-    FILE *out = open_memstream(&text, &(size_t){0});
+    char *text = nullptr;
+    FILE *out = open_memstream(&text, &(size_t){});
     report_prometheus(out, verdicts);
     fclose(out);
     return text;
 }
 
-static void metrics_are_escaped_merged_and_bounded(void **state G_GNUC_UNUSED)
+static void metrics_are_escaped_merged_and_bounded(void **)
 {
     g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(pools, g_strdup("say \"hi\\"));
@@ -129,19 +129,19 @@ static void metrics_are_escaped_merged_and_bounded(void **state G_GNUC_UNUSED)
     assert_int_equal(g_strv_length(series) - 1, 2 * (MAX_POOL_LABELS + 1));
 }
 
-static void only_the_oldest_captures_make_room(void **state G_GNUC_UNUSED)
+static void only_the_oldest_captures_make_room(void **)
 {
     const char *directory = scratch_directory("vault");
     const char *mine = scratch_file("vault/incident.rec", "0123456789", -1);
     const char *old = scratch_file("vault/poolscope-20200101T000000Z-a.rec", "0123456789", -1);
     const char *newer = scratch_file("vault/poolscope-20210101T000000Z-a.rec", "0123456789", -1);
-    struct vault *vault = vault_open(directory, 25, NULL);
+    struct vault *vault = vault_open(directory, 25, nullptr);
     const char *running = vault_claim(
         vault,
         &(struct event){.program = "../a b",
                         .episode = &(struct episode){.finding = &(struct finding){.rule = &rule}}});
     assert_contains(running, "/vault/poolscope-19700101T000000Z-.._a_b-0-pool-saturated-0.rec");
-    assert_true(g_file_set_contents(running, "0123456789", -1, NULL));
+    assert_true(g_file_set_contents(running, "0123456789", -1, nullptr));
     assert_false(vault_make_room(vault, 16));
     assert_true(g_file_test(old, G_FILE_TEST_EXISTS));
     assert_true(vault_make_room(vault, 5));
@@ -159,5 +159,5 @@ int main(void)
         cmocka_unit_test(metrics_are_escaped_merged_and_bounded),
         cmocka_unit_test(only_the_oldest_captures_make_room),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

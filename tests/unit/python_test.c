@@ -6,7 +6,7 @@
 #include "runtime/cpython/turnover.h"
 #include "support/test.h"
 
-static void every_source_names_a_frame_alike(G_GNUC_UNUSED void **state)
+static void every_source_names_a_frame_alike(void **)
 {
     static const char *const cases[][2] = {
         {"/usr/lib/python3.11/concurrent/futures/thread.py", "concurrent.futures.thread.run"},
@@ -30,14 +30,14 @@ static void every_source_names_a_frame_alike(G_GNUC_UNUSED void **state)
     }
 }
 
-static void an_applications_module_is_not_the_standard_one(G_GNUC_UNUSED void **state)
+static void an_applications_module_is_not_the_standard_one(void **)
 {
     assert_true(pattern_matches("^queue.get", "queue.get"));
     assert_false(pattern_matches("^queue.get", "shop.queue.get"));
     assert_true(pattern_matches("queue.get", "shop.queue.get"));
 }
 
-static void an_instruction_without_a_line_has_none(G_GNUC_UNUSED void **state)
+static void an_instruction_without_a_line_has_none(void **)
 {
     g_autoptr(GBytes) ranges = g_bytes_new_static("\x04\x01\x02\x80\x02\x02", 6);
     assert_int_equal(table_line(ranges, 10, 7, 2), 8);
@@ -50,7 +50,7 @@ static void an_instruction_without_a_line_has_none(G_GNUC_UNUSED void **state)
     assert_int_equal(table_line(locations, 11, 7, 4), 8);
 }
 
-static void any_bytes_give_a_line_or_none(G_GNUC_UNUSED void **state)
+static void any_bytes_give_a_line_or_none(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(9);
     for (int round = 0; round < 20000; round++) {
@@ -73,7 +73,7 @@ static GArray *marks_between(uint64_t first, uint64_t end)
     return marks;
 }
 
-static void a_misread_tail_does_not_restart_a_queues_count(G_GNUC_UNUSED void **state)
+static void a_misread_tail_does_not_restart_a_queues_count(void **)
 {
     g_autoptr(GArray) before = marks_between(1, 21);
     g_autoptr(GArray) now = marks_between(4, 30);
@@ -93,5 +93,5 @@ int main(void)
         cmocka_unit_test(an_instruction_without_a_line_has_none),
         cmocka_unit_test(any_bytes_give_a_line_or_none),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

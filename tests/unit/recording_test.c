@@ -29,8 +29,8 @@ static const char *some_text(const struct maker *maker)
 static const struct frame *some_frame(const struct maker *maker)
 {
     return names_native_frame(maker->names, some_text(maker),
-                              below(maker, 2) ? some_text(maker) : NULL, below(maker, 9) - 1,
-                              below(maker, 2) ? some_text(maker) : NULL);
+                              below(maker, 2) ? some_text(maker) : nullptr, below(maker, 9) - 1,
+                              below(maker, 2) ? some_text(maker) : nullptr);
 }
 
 static uint64_t some_value(const struct maker *maker, const struct field *field)
@@ -94,7 +94,7 @@ static GPtrArray *make_samples(struct names *names, guint32 seed, unsigned count
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free);
-    struct flat flat = {0};
+    struct flat flat = {};
     for (unsigned i = 0; i < count; i++) {
         change_row(&(struct maker){random, names}, &flat_table, &flat, i == 0);
         g_ptr_array_add(samples, flat_to_snapshot(&flat));
@@ -132,11 +132,11 @@ static void assert_snapshots_equal(const struct snapshot *snapshot, const struct
     table_clear_row(&flat_table, &wanted);
 }
 
-/** @ends gets the file's length after each sample, and may be NULL. */
+/** @ends gets the file's length after each sample, and may be nullptr. */
 static GString *record(const GPtrArray *samples, size_t *ends)
 {
     struct recording_writer *writer = recording_writer_new();
-    GString *file = g_string_new(NULL);
+    GString *file = g_string_new(nullptr);
     for (guint i = 0; i < samples->len; i++) {
         const GString *bytes = recording_writer_add(writer, samples->pdata[i], i % 2);
         g_string_append_len(file, bytes->str, (gssize)bytes->len);
@@ -150,31 +150,31 @@ static GString *record(const GPtrArray *samples, size_t *ends)
 static GPtrArray *replay(struct names *names, const char *bytes, size_t length, GError **error)
 {
     GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free);
-    struct input *input = input_open(scratch_file("recording", bytes, (gssize)length), NULL);
+    struct input *input = input_open(scratch_file("recording", bytes, (gssize)length), nullptr);
     enum file_kind kind = FILE_TEXT;
-    assert_true(file_kind_of(input, &kind, NULL) && kind == FILE_RECORDING);
+    assert_true(file_kind_of(input, &kind, nullptr) && kind == FILE_RECORDING);
     struct recording_reader *reader = recording_reader_new(input, names, error);
-    struct snapshot *snapshot = NULL;
+    struct snapshot *snapshot = nullptr;
     while (reader && recording_reader_next(reader, &snapshot, error) && snapshot)
         g_ptr_array_add(samples, snapshot);
     recording_reader_free(reader);
     return samples;
 }
 
-static void random_samples_come_back_equal(void **state G_GNUC_UNUSED)
+static void random_samples_come_back_equal(void **)
 {
     for (guint32 seed = 0; seed < 40; seed++) {
         g_autoptr(Names) names = names_new();
         g_autoptr(GPtrArray) samples = make_samples(names, seed, 20);
-        g_autoptr(GString) file = record(samples, NULL);
-        g_autoptr(GPtrArray) replayed = replay(names, file->str, file->len, NULL);
+        g_autoptr(GString) file = record(samples, nullptr);
+        g_autoptr(GPtrArray) replayed = replay(names, file->str, file->len, nullptr);
         assert_int_equal(replayed->len, samples->len);
         for (guint i = 0; i < samples->len; i++)
             assert_snapshots_equal(replayed->pdata[i], samples->pdata[i]);
     }
 }
 
-static void a_cut_anywhere_keeps_the_whole_samples(void **state G_GNUC_UNUSED)
+static void a_cut_anywhere_keeps_the_whole_samples(void **)
 {
     g_autoptr(Names) names = names_new();
     g_autoptr(GPtrArray) samples = make_samples(names, 1, 3);
@@ -184,18 +184,18 @@ static void a_cut_anywhere_keeps_the_whole_samples(void **state G_GNUC_UNUSED)
     for (size_t length = strlen(RECORDING_MAGIC); length < file->len; length++) {
         bool between = length == ends[whole];
         whole += between;
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         g_autoptr(GPtrArray) replayed = replay(names, file->str, length, &error);
         assert_int_equal(replayed->len, whole);
-        assert_int_equal(error != NULL, whole == 0);
+        assert_int_equal(error != nullptr, whole == 0);
         if (whole == 0)
             continue;
         const GPtrArray *notes = ((struct snapshot *)replayed->pdata[whole - 1])->notes;
-        assert_int_equal(strstr(notes->pdata[notes->len - 1], "cut off") == NULL, between);
+        assert_int_equal(strstr(notes->pdata[notes->len - 1], "cut off") == nullptr, between);
     }
 }
 
-static void damage_is_never_taken_for_the_end(void **state G_GNUC_UNUSED)
+static void damage_is_never_taken_for_the_end(void **)
 {
     g_autoptr(Names) names = names_new();
     g_autoptr(GPtrArray) samples = make_samples(names, 2, 3);
@@ -203,24 +203,24 @@ static void damage_is_never_taken_for_the_end(void **state G_GNUC_UNUSED)
     g_autoptr(GString) file = record(samples, ends);
     for (size_t at = ends[0]; at < ends[1]; at++) {
         file->str[at] ^= 0x10;
-        g_autoptr(GPtrArray) replayed = replay(names, file->str, file->len, NULL);
+        g_autoptr(GPtrArray) replayed = replay(names, file->str, file->len, nullptr);
         file->str[at] ^= 0x10;
         assert_int_equal(replayed->len, 1);
         assert_contains(((struct snapshot *)replayed->pdata[0])->incomplete ?: "", "damaged");
     }
 }
 
-static void a_newer_version_is_refused_by_name(void **state G_GNUC_UNUSED)
+static void a_newer_version_is_refused_by_name(void **)
 {
     static const char header[] = RECORDING_MAGIC "2 9.1.0\n";
     g_autoptr(Names) names = names_new();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GPtrArray) replayed = replay(names, header, strlen(header), &error);
     assert_int_equal(replayed->len, 0);
     assert_contains(error->message, "format version 2, from poolscope 9.1.0");
 }
 
-static void fields_of_a_later_poolscope_are_skipped(void **state G_GNUC_UNUSED)
+static void fields_of_a_later_poolscope_are_skipped(void **)
 {
     static const uint8_t bytes[] = {
         DEFINE_TEXT, 3, 'a',      '\x1b', 'b', DEFINITIONS_END, 3 << 1, 14, // pid 7
@@ -257,9 +257,9 @@ static bool is_saved(const struct table *table, const char *type, const char *me
 
 static char *source_text(const char *name)
 {
-    g_autofree char *path = g_build_filename(SOURCE_DIR, "analyzer", name, NULL);
-    char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *path = g_build_filename(SOURCE_DIR, "analyzer", name, nullptr);
+    char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
@@ -268,22 +268,22 @@ static char **model_types(const char *keyword)
 {
     g_autofree char *snapshot = source_text("model/snapshot.h");
     g_autofree char *names = source_text("model/names.h");
-    g_autofree char *both = g_strconcat(snapshot, names, NULL);
+    g_autofree char *both = g_strconcat(snapshot, names, nullptr);
     g_auto(GStrv) pieces = g_regex_split_simple("/\\*.*?\\*/", both, G_REGEX_DOTALL, 0);
     g_autofree char *code = g_strjoinv("", pieces);
     g_autofree char *pattern = g_strdup_printf("\\n%s (\\w+)\\s\\{([^}]*)\\}", keyword);
     return g_regex_split_simple(pattern, code, 0, 0);
 }
 
-static void every_field_of_the_model_is_saved(void **state G_GNUC_UNUSED)
+static void every_field_of_the_model_is_saved(void **)
 {
     // These follow from the rest, or serve only to build a sample before it is published.
     static const char *const derived[] = {"index",  "number", "qualified",   "frame_addresses",
-                                          "blocks", "spare",  "spare_count", NULL};
+                                          "blocks", "spare",  "spare_count", nullptr};
     unsigned checked = 0;
     g_auto(GStrv) types = model_types("struct");
     for (char **type = types + 1; type[-1] && type[0]; type += 3) {
-        if (g_strv_contains((const char *const[]){"plan", "stack", NULL}, type[0]))
+        if (g_strv_contains((const char *const[]){"plan", "stack", nullptr}, type[0]))
             continue;
         g_auto(GStrv) members = g_regex_split_simple("(\\w+);", type[1], 0, 0);
         for (char **member = members + 1; member[-1] && member[0]; member += 2, checked++)
@@ -294,7 +294,7 @@ static void every_field_of_the_model_is_saved(void **state G_GNUC_UNUSED)
     assert_true(checked > 100);
 }
 
-static void every_value_of_its_enums_is_accepted(void **state G_GNUC_UNUSED)
+static void every_value_of_its_enums_is_accepted(void **)
 {
     g_autofree char *tables = source_text("formats/recording/tables.c");
     g_autofree char *decoder = source_text("formats/recording/decoder.c");
@@ -320,5 +320,5 @@ int main(void)
         cmocka_unit_test(every_field_of_the_model_is_saved),
         cmocka_unit_test(every_value_of_its_enums_is_accepted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,7 +23,7 @@ static void build(struct scene *scene)
     struct executor *pool = scene_pool(scene, 3, 0);
     for (int i = 0; i < 3; i++)
         scene_worker(scene, pool, "orders", THREAD_RUNNABLE,
-                     scene->sick && scene->sample >= 100 ? NULL : IN_READ);
+                     scene->sick && scene->sample >= 100 ? nullptr : IN_READ);
 }
 
 static void summarise(const struct verdict *verdict, void *context)
@@ -38,17 +38,17 @@ static void summarise(const struct verdict *verdict, void *context)
 
 static char *findings_under(const char *yaml, unsigned samples, bool recovers)
 {
-    g_autoptr(GError) error = NULL;
-    char *paths[] = {(char *)scratch_file("rules.yaml", yaml, -1), NULL};
+    g_autoptr(GError) error = nullptr;
+    char *paths[] = {(char *)scratch_file("rules.yaml", yaml, -1), nullptr};
     g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){.paths = paths}, &error);
     if (!book)
         fail_msg("%s", error->message);
-    GString *summary = g_string_new(NULL);
+    GString *summary = g_string_new(nullptr);
     scene_play((struct play){book, build, recovers, samples, false, summarise, summary});
     return g_string_free(summary, FALSE);
 }
 
-static void new_rule_waits_for_its_time(G_GNUC_UNUSED void **state)
+static void new_rule_waits_for_its_time(void **)
 {
     g_autofree char *early = findings_under(DB_RULE, 80, false);
     g_autofree char *late = findings_under(DB_RULE, 81, false);
@@ -59,7 +59,7 @@ static void new_rule_waits_for_its_time(G_GNUC_UNUSED void **state)
     assert_contains(after, "orders-waiting critical ended");
 }
 
-static void saved_variants_load_alike(G_GNUC_UNUSED void **state)
+static void saved_variants_load_alike(void **)
 {
     g_autoptr(GString) windows = g_string_new("\xef\xbb\xbf" DB_RULE);
     g_string_replace(windows, "\n", " \r\n", 0);
@@ -68,7 +68,7 @@ static void saved_variants_load_alike(G_GNUC_UNUSED void **state)
     assert_string_equal(clean, saved);
 }
 
-static void built_in_rules_can_be_changed(G_GNUC_UNUSED void **state)
+static void built_in_rules_can_be_changed(void **)
 {
     g_autofree char *plain = findings_under("", 5, false);
     g_autofree char *lower = findings_under(
@@ -84,7 +84,7 @@ static void built_in_rules_can_be_changed(G_GNUC_UNUSED void **state)
     assert_contains(elsewhere, "unbounded-queue info");
 }
 
-static void mistakes_name_their_line_and_the_nearest_word(G_GNUC_UNUSED void **state)
+static void mistakes_name_their_line_and_the_nearest_word(void **)
 {
     const char *mistakes[][3] = {
         {"tagged.stock-wait.ratio", "queud", "rules.yaml:8*queued"},
@@ -101,18 +101,18 @@ static void mistakes_name_their_line_and_the_nearest_word(G_GNUC_UNUSED void **s
         g_string_replace(yaml, mistakes[i][0], mistakes[i][1], 1);
         g_autoptr(Run) run =
             run_poolscope("rules --rules %s", scratch_file("rules.yaml", yaml->str, -1));
-        g_autofree char *wanted = g_strconcat("*", mistakes[i][2], "*", NULL);
+        g_autofree char *wanted = g_strconcat("*", mistakes[i][2], "*", nullptr);
         assert_status(run, 3);
         if (!g_pattern_match_simple(wanted, run->err))
             fail_msg("%s does not match: %s", wanted, run->err);
     }
 }
 
-static void reference_page_is_current(G_GNUC_UNUSED void **state)
+static void reference_page_is_current(void **)
 {
     g_autoptr(Run) run = run_poolscope("rules --format markdown");
-    g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(SOURCE_DIR "/docs/reference.md", &page, NULL, NULL));
+    g_autofree char *page = nullptr;
+    assert_true(g_file_get_contents(SOURCE_DIR "/docs/reference.md", &page, nullptr, nullptr));
     if (strcmp(page, run->out) != 0)
         fail_msg("run: build/poolscope rules --format markdown -o docs/reference.md");
 }
@@ -126,5 +126,5 @@ int main(void)
         cmocka_unit_test(mistakes_name_their_line_and_the_nearest_word),
         cmocka_unit_test(reference_page_is_current),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static struct executor *pool_in(struct scene *scene, int queued, enum thread_sta
 
 static struct executor *idle_pool(struct scene *scene)
 {
-    return pool_in(scene, 0, THREAD_WAITING, NULL);
+    return pool_in(scene, 0, THREAD_WAITING, nullptr);
 }
 
 /** Each worker from @first on completes a task for each sample. */
@@ -35,7 +35,7 @@ static void progress(struct scene *scene, struct executor *pool, unsigned first)
 static void stopped(struct scene *scene)
 {
     idle_pool(scene);
-    scene->snapshot->halted = scene->sick ? "stopped" : NULL;
+    scene->snapshot->halted = scene->sick ? "stopped" : nullptr;
 }
 
 static void collecting(struct scene *scene)
@@ -82,7 +82,7 @@ static void pinned(struct scene *scene)
 static void exhausted(struct scene *scene)
 {
     pool_in(scene, 0, THREAD_TIMED_WAITING,
-            scene->sick ? "com.zaxxer.hikari.util.ConcurrentBag.borrow shop.Orders.load" : NULL);
+            scene->sick ? "com.zaxxer.hikari.util.ConcurrentBag.borrow shop.Orders.load" : nullptr);
 }
 
 static void convoy(struct scene *scene)
@@ -96,14 +96,14 @@ static void convoy(struct scene *scene)
         if (scene->sick)
             scene_worker(scene, pool, "orders", THREAD_BLOCKED, IN_WORK)->wait = lock;
         else
-            scene_worker(scene, pool, "orders", THREAD_WAITING, NULL);
+            scene_worker(scene, pool, "orders", THREAD_WAITING, nullptr);
     }
 }
 
 static void event_loop(struct scene *scene)
 {
     g_autofree char *frames = g_strconcat(scene->sick ? IN_READ : IN_WORK,
-                                          " io.netty.channel.nio.NioEventLoop.run", NULL);
+                                          " io.netty.channel.nio.NioEventLoop.run", nullptr);
     scene_thread(scene, "nioEventLoopGroup-2-1", THREAD_RUNNABLE, frames);
 }
 
@@ -159,7 +159,7 @@ static void losing(struct scene *scene)
 {
     struct executor *pool = scene_pool(scene, WORKERS, 0);
     for (int i = 0; i < WORKERS; i++)
-        scene_worker(scene, pool, "orders", THREAD_RUNNABLE, i == 0 ? IN_READ : NULL);
+        scene_worker(scene, pool, "orders", THREAD_RUNNABLE, i == 0 ? IN_READ : nullptr);
     progress(scene, pool, scene->sick);
 }
 
@@ -185,14 +185,14 @@ static void exploding(struct scene *scene)
     pool->max = scene->sick ? G_MAXINT32 : 400;
     pool->queue_capacity = 0;
     for (int i = 0; i < 300; i++)
-        scene_worker(scene, pool, "hooks", THREAD_WAITING, NULL);
+        scene_worker(scene, pool, "hooks", THREAD_WAITING, nullptr);
 }
 
 static void leaked_executors(struct scene *scene)
 {
     for (int i = 0; i < (scene->sick ? 100 : 99); i++) {
         g_autofree char *prefix = g_strdup_printf("export-%d-worker", i);
-        scene_worker(scene, scene_pool(scene, 1, 0), prefix, THREAD_WAITING, NULL);
+        scene_worker(scene, scene_pool(scene, 1, 0), prefix, THREAD_WAITING, nullptr);
     }
 }
 
@@ -201,7 +201,7 @@ static void leaked_context(struct scene *scene)
 {
     progress(scene, idle_pool(scene), 0);
     FOR_EACH (struct thread, thread, scene->snapshot->threads) {
-        struct thread_local local = {.field = "shop.Context.CURRENT",
+        struct local_values local = {.field = "shop.Context.CURRENT",
                                      .type = "shop.Context",
                                      .count = 1,
                                      .bytes = 64,
@@ -213,12 +213,12 @@ static void leaked_context(struct scene *scene)
 
 static void virtual_locals(struct scene *scene)
 {
-    struct thread_local local = {
+    struct local_values local = {
         .field = "shop.Codec.BUFFER", .type = "byte[]", .count = 1, .bytes = 1 << 20};
     for (int i = 0; i < 120; i++) {
         struct thread *thread = scene_thread(scene, "", THREAD_TIMED_WAITING, IN_SLEEP);
         thread->is_virtual = true;
-        thread->locals = g_array_append_vals(ARRAY_OF(struct thread_local), &local, scene->sick);
+        thread->locals = g_array_append_vals(ARRAY_OF(struct local_values), &local, scene->sick);
     }
 }
 
@@ -244,7 +244,7 @@ static void discarding(struct scene *scene)
 static void unnamed(struct scene *scene)
 {
     scene_worker(scene, scene_pool(scene, 1, 0), scene->sick ? "pool-1-thread" : "orders",
-                 THREAD_WAITING, NULL);
+                 THREAD_WAITING, nullptr);
 }
 
 static void pooled_virtual(struct scene *scene)
@@ -281,5 +281,5 @@ const struct rule_scene rule_scenes[] = {
     {"tasks-discarded", SEVERITY_INFO, discarding},
     {"unnamed-pool", SEVERITY_INFO, unnamed},
     {"virtual-threads-pooled", SEVERITY_INFO, pooled_virtual},
-    {0},
+    {},
 };

@@ -12,7 +12,7 @@ static struct rulebook *book;
 
 static char *printed(const struct verdict *verdict)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     report_text(out, verdict, false);
@@ -63,7 +63,7 @@ static void rule_has_its_three_cases(void **state)
     scene_play((struct play){book, scene->build, true, 1, true, expect_no_pass, scene});
 }
 
-static void every_rule_has_a_scene_and_an_explanation(G_GNUC_UNUSED void **state)
+static void every_rule_has_a_scene_and_an_explanation(void **)
 {
     FOR_EACH (const struct rule, rule, book->rules) {
         const struct rule_scene *scene = rule_scenes;
@@ -85,9 +85,9 @@ int main(void)
                                   .initial_state = (void *)scene};
         g_array_append_val(tests, test);
     }
-    book = rulebook_load(&(struct rulebook_request){0}, NULL);
+    book = rulebook_load(&(struct rulebook_request){}, nullptr);
     int failed = _cmocka_run_group_tests("rules", (struct CMUnitTest *)(void *)tests->data,
-                                         tests->len, NULL, NULL);
+                                         tests->len, nullptr, nullptr);
     rulebook_free(book);
     return failed;
 }

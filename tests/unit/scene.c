@@ -14,7 +14,7 @@ struct thread *scene_thread(struct scene *scene, const char *name, enum thread_s
     for (char **function = functions; *function; function++)
         g_ptr_array_add(stack,
                         (gpointer)names_frame(scene->names, names_string(scene->names, *function),
-                                              NULL, LINE_UNKNOWN));
+                                              nullptr, LINE_UNKNOWN));
     struct thread *thread = snapshot_add_thread(scene->snapshot);
     thread->id = thread->index + 1;
     thread->name = names_string(scene->names, name);
@@ -44,13 +44,13 @@ struct thread *scene_worker(struct scene *scene, struct executor *pool, const ch
                             enum thread_state state, const char *frames)
 {
     g_autofree char *name = g_strdup_printf("%s-%u", prefix, scene->snapshot->threads->len + 1);
-    g_autofree char *all =
-        g_strconcat(frames ?: "java.util.concurrent.ThreadPoolExecutor.getTask", WORKER_LOOP, NULL);
+    g_autofree char *all = g_strconcat(frames ?: "java.util.concurrent.ThreadPoolExecutor.getTask",
+                                       WORKER_LOOP, nullptr);
     struct thread *worker = scene_thread(scene, name, state, all);
     worker->executor = pool;
     worker->busy = tristate_of(frames);
     worker->completed = 0;
-    worker->locals = ARRAY_OF(struct thread_local);
+    worker->locals = ARRAY_OF(struct local_values);
     worker->locals_off_task = !frames;
     return worker;
 }
@@ -77,7 +77,7 @@ static void blind(struct snapshot *snapshot)
         g_clear_pointer(&thread->locals, g_array_unref);
         thread->cpu_ns = thread->run_queue_ns = thread->completed = UNKNOWN;
         thread->busy = TRI_UNKNOWN;
-        thread->carrier = NULL;
+        thread->carrier = nullptr;
     }
 }
 
@@ -104,7 +104,7 @@ void scene_play(struct play play)
             continue;
         g_autoptr(Verdict) verdict = verdict_new(diagnosis);
         ledger_report(ledger, verdict, true);
-        verdict_conclude(verdict, NULL);
+        verdict_conclude(verdict, nullptr);
         play.check(verdict, play.context);
     }
     ledger_free(ledger);
@@ -115,5 +115,5 @@ const struct finding *scene_finding(const struct verdict *verdict, const char *r
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes)
         if (g_str_equal(episode->finding->rule->id, rule))
             return episode->finding;
-    return NULL;
+    return nullptr;
 }

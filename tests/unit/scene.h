@@ -25,7 +25,7 @@ struct thread *scene_thread(struct scene *scene, const char *name, enum thread_s
 /** A fixed pool with an unbounded queue, and no workers yet. */
 struct executor *scene_pool(struct scene *scene, int size, int queued);
 
-/** A worker named "PREFIX-N" that has used no CPU. With NULL @frames it is idle. */
+/** A worker named "PREFIX-N" that has used no CPU. With nullptr @frames it is idle. */
 struct thread *scene_worker(struct scene *scene, struct executor *pool, const char *prefix,
                             enum thread_state state, const char *frames);
 

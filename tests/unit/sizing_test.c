@@ -40,7 +40,7 @@ static const struct service steady = {
 static int bench_new(void **state)
 {
     struct bench *bench = *state = g_new0(struct bench, 1);
-    bench->book = rulebook_load(&(struct rulebook_request){.catalog_only = true}, NULL);
+    bench->book = rulebook_load(&(struct rulebook_request){.catalog_only = true}, nullptr);
     bench->arena = arena_new();
     bench->names = names_new();
     bench->analysis = analysis_new(bench->book->catalog, INT64_MAX);
@@ -79,7 +79,7 @@ static void take_sample(struct bench *bench, const struct service *service,
     executor->queue_capacity = service->queue_capacity;
     executor->completed = 0;
     const struct frame *frame =
-        names_frame(bench->names, names_string(bench->names, "shop.Orders.place"), NULL, 1);
+        names_frame(bench->names, names_string(bench->names, "shop.Orders.place"), nullptr, 1);
     for (int i = 0; i < service->workers; i++) {
         struct thread *thread = snapshot_add_thread(snapshot);
         thread->id = (uint64_t)i + 1;
@@ -130,7 +130,7 @@ static struct sizing *advise(struct bench *bench, struct figures figures)
     for (enum figure figure = 0; figure < FIGURES; figure++)
         figures.origin[figure] = figures.value[figure] > 0 ? ORIGIN_GIVEN : ORIGIN_NONE;
     return sizing_advise(bench->arena, bench->book->catalog, bench->diagnosis,
-                         bench->diagnosis ? bench->diagnosis->pools->pdata[0] : NULL, &figures);
+                         bench->diagnosis ? bench->diagnosis->pools->pdata[0] : nullptr, &figures);
 }
 
 #define given(...) ((struct figures){.value = {__VA_ARGS__}})
@@ -299,5 +299,5 @@ int main(void)
         bench_test(uncounted_tasks_are_sized_by_busy_threads),
         bench_test(too_few_completions_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

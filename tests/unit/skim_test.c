@@ -14,7 +14,8 @@ enum {
 
 static struct snapshot *sample_at(struct names *names, int second, bool deadlocked)
 {
-    const struct frame *frame = names_frame(names, names_string(names, "shop.Shop.run"), NULL, 1);
+    const struct frame *frame =
+        names_frame(names, names_string(names, "shop.Shop.run"), nullptr, 1);
     struct snapshot *snapshot = snapshot_new();
     snapshot->runtime = "hotspot";
     snapshot->time_ns = snapshot->wall_time_ns = second * NS_PER_S;
@@ -41,10 +42,10 @@ static void record_incident(int first, int last)
     unlink(scratch_path("plain"));
     unlink(scratch_path("marked"));
     g_autoptr(Names) names = names_new();
-    g_autoptr(Recorder) recorder = recorder_open(scratch_path("plain"), NULL);
+    g_autoptr(Recorder) recorder = recorder_open(scratch_path("plain"), nullptr);
     for (int second = 0; second < SAMPLES; second++) {
         g_autoptr(Snapshot) snapshot = sample_at(names, second, second >= first && second <= last);
-        assert_true(recorder_add(recorder, snapshot, NULL));
+        assert_true(recorder_add(recorder, snapshot, nullptr));
     }
     g_autoptr(Run) run =
         run_poolscope("record '%s' -o '%s'", scratch_path("plain"), scratch_path("marked"));
@@ -53,18 +54,20 @@ static void record_incident(int first, int last)
 
 static unsigned samples_judged(const char *name, char *const *ignores)
 {
-    g_autoptr(Rulebook) book = rulebook_load(&(struct rulebook_request){.ignores = ignores}, NULL);
+    g_autoptr(Rulebook) book =
+        rulebook_load(&(struct rulebook_request){.ignores = ignores}, nullptr);
     struct session_setup setup = {
         .book = book, .plan.diagnose = true, .horizon_ns = 10 * NS_PER_S, .skims = true};
     g_autoptr(Session) session =
-        session_open((char *[]){(char *)scratch_path(name), NULL}, &setup, NULL);
+        session_open((char *[]){(char *)scratch_path(name), nullptr}, &setup, nullptr);
     unsigned count = 0;
-    for (struct diagnosis *diagnosis = NULL; session_next(session, &diagnosis, NULL) && diagnosis;)
+    for (struct diagnosis *diagnosis = nullptr;
+         session_next(session, &diagnosis, nullptr) && diagnosis;)
         count++;
     return count;
 }
 
-static void any_incident_is_found_with_its_times(void **state G_GNUC_UNUSED)
+static void any_incident_is_found_with_its_times(void **)
 {
     static const int incidents[][2] = {{0, 0}, {137, 137}, {50, 333}, {390, 398}, {200, SAMPLES}};
     for (size_t i = 0; i < G_N_ELEMENTS(incidents); i++) {
@@ -73,15 +76,16 @@ static void any_incident_is_found_with_its_times(void **state G_GNUC_UNUSED)
         g_autoptr(Run) marked = run_poolscope("check --format json '%s'", scratch_path("marked"));
         assert_status(marked, 2);
         assert_string_equal(marked->out, plain->out);
-        assert_in_range(samples_judged("marked", NULL), 1, SAMPLES / 3);
+        assert_in_range(samples_judged("marked", nullptr), 1, SAMPLES / 3);
     }
 }
 
-static void other_rules_get_every_sample(void **state G_GNUC_UNUSED)
+static void other_rules_get_every_sample(void **)
 {
     record_incident(100, 110);
-    assert_int_equal(samples_judged("plain", NULL), SAMPLES);
-    assert_int_equal(samples_judged("marked", (char *[]){(char *)"unnamed-pool", NULL}), SAMPLES);
+    assert_int_equal(samples_judged("plain", nullptr), SAMPLES);
+    assert_int_equal(samples_judged("marked", (char *[]){(char *)"unnamed-pool", nullptr}),
+                     SAMPLES);
 }
 
 int main(void)
@@ -90,5 +94,5 @@ int main(void)
         cmocka_unit_test(any_incident_is_found_with_its_times),
         cmocka_unit_test(other_rules_get_every_sample),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,7 +6,7 @@
 #include "symbols/demangle.h"
 #include "symbols/instruction.h"
 
-static void names_read_as_people_write_them(G_GNUC_UNUSED void **state)
+static void names_read_as_people_write_them(void **)
 {
     static const char *const cases[][2] = {
         {"pthread_cond_wait@@GLIBC_2.3.2", "pthread_cond_wait"},
@@ -24,7 +24,7 @@ static void names_read_as_people_write_them(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_symbol_that_doubles_at_each_step_stays_short(G_GNUC_UNUSED void **state)
+static void a_symbol_that_doubles_at_each_step_stays_short(void **)
 {
     g_autoptr(GString) symbol = g_string_new("_Z1fI1pIiiE");
     for (const char *step = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *step; step++)
@@ -33,7 +33,7 @@ static void a_symbol_that_doubles_at_each_step_stays_short(G_GNUC_UNUSED void **
     assert_in_range(strlen(name), 1, MAX_NAME_CHARS);
 }
 
-static void instructions_show_their_effect_on_the_stack(G_GNUC_UNUSED void **state)
+static void instructions_show_their_effect_on_the_stack(void **)
 {
     static const struct {
         uint8_t bytes[INSTRUCTION_BYTES];
@@ -59,7 +59,7 @@ static void instructions_show_their_effect_on_the_stack(G_GNUC_UNUSED void **sta
     assert_int_equal(instruction_decode(align).effect, EFFECT_LOSE_SP);
 }
 
-static void any_bytes_decode_within_their_length(G_GNUC_UNUSED void **state)
+static void any_bytes_decode_within_their_length(void **)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < 200000; round++) {
@@ -80,5 +80,5 @@ int main(void)
         cmocka_unit_test(instructions_show_their_effect_on_the_stack),
         cmocka_unit_test(any_bytes_decode_within_their_length),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

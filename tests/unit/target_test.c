@@ -15,7 +15,7 @@
 
 static int root;
 
-static int plant_links(G_GNUC_UNUSED void **state)
+static int plant_links(void **)
 {
     root = open(scratch_directory("root"), O_PATH);
     scratch_directory("root/lib");
@@ -27,7 +27,7 @@ static int plant_links(G_GNUC_UNUSED void **state)
            mkfifoat(root, "fifo", 0600);
 }
 
-static void only_regular_files_under_the_root_open(G_GNUC_UNUSED void **state)
+static void only_regular_files_under_the_root_open(void **)
 {
     static const char *const refused[] = {"/absolute",
                                           "/relative",
@@ -59,7 +59,7 @@ static void the_same_holds_on_a_kernel_without_openat2(void **state)
     only_regular_files_under_the_root_open(state);
 }
 
-static void a_refusal_names_what_is_missing(G_GNUC_UNUSED void **state)
+static void a_refusal_names_what_is_missing(void **)
 {
     static const struct {
         struct access_facts facts;
@@ -79,7 +79,7 @@ static void a_refusal_names_what_is_missing(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_main_class_is_never_an_argument(G_GNUC_UNUSED void **state)
+static void a_main_class_is_never_an_argument(void **)
 {
     static const char *const cases[][2] = {
         {"-Xmx1g -cp a.jar:b.jar shop.Main secret", "shop.Main"},
@@ -94,7 +94,7 @@ static void a_main_class_is_never_an_argument(G_GNUC_UNUSED void **state)
     }
 }
 
-static void a_container_is_known_by_its_cgroup(G_GNUC_UNUSED void **state)
+static void a_container_is_known_by_its_cgroup(void **)
 {
     g_autofree char *id = process_container_id(
         "0::/kubepods.slice/kubepods-pod1f0c_aa.slice/cri-containerd-"
@@ -112,5 +112,5 @@ int main(void)
         cmocka_unit_test(a_container_is_known_by_its_cgroup),
         cmocka_unit_test(the_same_holds_on_a_kernel_without_openat2),
     };
-    return cmocka_run_group_tests(tests, plant_links, NULL);
+    return cmocka_run_group_tests(tests, plant_links, nullptr);
 }

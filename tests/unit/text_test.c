@@ -9,7 +9,7 @@ static void assert_redacted(const char *name, const char *expected)
     assert_string_equal(text, expected);
 }
 
-static void credentials_and_queries_are_dropped(G_GNUC_UNUSED void **state)
+static void credentials_and_queries_are_dropped(void **)
 {
     assert_redacted("get https://bob:pw@shop/cart?token=pw #2", "get https://shop/cart #2");
     assert_redacted("redis://:p@w@cache:6379", "redis://cache:6379");
@@ -22,7 +22,7 @@ static void credentials_and_queries_are_dropped(G_GNUC_UNUSED void **state)
     assert_redacted("jdbc:oracle:thin:bob/pw@db:1521", "jdbc:oracle:thin:@db:1521");
 }
 
-static void other_names_are_kept(G_GNUC_UNUSED void **state)
+static void other_names_are_kept(void **)
 {
     static const char *const names[] = {
         "https://shop:8443/users/@bob",
@@ -41,5 +41,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(credentials_and_queries_are_dropped),
                                        cmocka_unit_test(other_names_are_kept)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

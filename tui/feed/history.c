@@ -5,7 +5,7 @@
 #include "base/limits.h"
 
 /* How much more it costs to lose a sample on either side of a change in the findings. */
-#define TURNING_POINT_WEIGHT 64.0
+static constexpr double TURNING_POINT_WEIGHT = 64.0;
 
 struct entry *entry_new(struct verdict *verdict, const struct history *history)
 {
@@ -18,7 +18,7 @@ struct entry *entry_new(struct verdict *verdict, const struct history *history)
         entry->severity = MAX(entry->severity, episode->finding->severity);
         entry->findings += hash_mix(episode->finding->key, episode->finding->severity);
     }
-    trace_init(&entry->trace, verdict->diagnosis, before ? &before->trace : NULL);
+    trace_init(&entry->trace, verdict->diagnosis, before ? &before->trace : nullptr);
     entry->sample = sample_new(verdict, history->entries);
     return entry;
 }
@@ -62,7 +62,7 @@ void history_add(struct history *history, struct entry *entry)
 
 struct entry *history_newest(const struct history *history)
 {
-    return history->entries->len ? history->entries->pdata[history->entries->len - 1] : NULL;
+    return history->entries->len ? history->entries->pdata[history->entries->len - 1] : nullptr;
 }
 
 /* The gap that the loss of @entry would leave, against its age. */
@@ -80,10 +80,10 @@ static double cost_of_loss(const struct history *history, const struct entry *be
 /* Of the entries that are whole, or else of all; never the newest or the one on screen. */
 static struct entry *least_missed(const struct history *history, bool whole)
 {
-    struct entry *least = NULL;
+    struct entry *least = nullptr;
     double least_cost = INFINITY;
-    struct entry *before = NULL;
-    struct entry *candidate = NULL;
+    struct entry *before = nullptr;
+    struct entry *candidate = nullptr;
     FOR_EACH (struct entry, after, history->entries) {
         if (whole && !after->sample)
             continue;
@@ -109,7 +109,7 @@ static void thin_out(struct history *history, struct entry *entry, GPtrArray *lo
 GPtrArray *history_trim(struct history *history)
 {
     GPtrArray *lost = g_ptr_array_new_with_free_func((GDestroyNotify)sample_free);
-    struct entry *entry = NULL;
+    struct entry *entry = nullptr;
     while (history->sample_bytes > MAX_HISTORY_BYTES && (entry = least_missed(history, true)))
         thin_out(history, entry, lost);
     while (
@@ -141,5 +141,5 @@ struct entry *history_step(const struct history *history, const struct entry *en
     for (; at >= 0 && at < (int)history->entries->len; at += direction)
         if (((struct entry *)history->entries->pdata[at])->sample)
             return history->entries->pdata[at];
-    return NULL;
+    return nullptr;
 }

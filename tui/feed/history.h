@@ -9,12 +9,12 @@ struct entry {
     enum severity severity; /* of its worst finding */
     uint64_t findings;      /* differs between two entries if their findings do */
     struct trace trace;
-    struct sample *sample; /* NULL once it has been thinned out */
+    struct sample *sample; /* nullptr once it has been thinned out */
 };
 
 struct history {
     GPtrArray *entries;     /* oldest first; the newest is always whole */
-    struct entry *shown;    /* stays whole; or NULL */
+    struct entry *shown;    /* stays whole; or nullptr */
     struct entry *replaced; /* it may still be on screen */
     bool even;              /* old samples matter as much as new ones, as in a file */
     size_t sample_bytes;
@@ -29,12 +29,12 @@ void history_free(struct history *history);
 
 /** An @entry of the same sample as the newest replaces that one. This may happen once. */
 void history_add(struct history *history, struct entry *entry);
-/** NULL if there is none yet. */
+/** nullptr if there is none yet. */
 struct entry *history_newest(const struct history *history);
 /** Gets back within the budget. Returns the samples let go, for the caller to unref at leisure. */
 GPtrArray *history_trim(struct history *history);
 
 /** The position of the first entry that is of sample @number or later; else of the newest. */
 unsigned history_position(const struct history *history, unsigned number);
-/** The next whole entry from @entry on, in @direction (1 or -1); NULL at the end. */
+/** The next whole entry from @entry on, in @direction (1 or -1); nullptr at the end. */
 struct entry *history_step(const struct history *history, const struct entry *entry, int direction);

@@ -57,7 +57,7 @@ GPtrArray *order_pools(struct arena *arena, const struct diagnosis *diagnosis,
         g_ptr_array_add(lists[standing_of(pool, entries)], pool);
     for (enum standing standing = STANDING_BACKLOGGED; standing < STANDINGS; standing++) {
         g_ptr_array_sort(lists[standing], by_name);
-        g_ptr_array_extend(lists[STANDING_TROUBLED], lists[standing], NULL, NULL);
+        g_ptr_array_extend(lists[STANDING_TROUBLED], lists[standing], nullptr, nullptr);
     }
     return lists[STANDING_TROUBLED];
 }

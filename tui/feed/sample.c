@@ -19,7 +19,7 @@ static size_t estimate_bytes(const struct diagnosis *diagnosis)
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         bytes += sizeof *thread + sizeof(struct member) + OVERHEAD_BYTES;
         if (thread->locals)
-            bytes += 2 * thread->locals->len * sizeof(struct thread_local) + OVERHEAD_BYTES;
+            bytes += 2 * thread->locals->len * sizeof(struct local_values) + OVERHEAD_BYTES;
     }
     bytes += diagnosis->snapshot->waits->len * (sizeof(struct wait) + 2 * OVERHEAD_BYTES);
     for (enum scope scope = 0; scope < SCOPES; scope++) {
@@ -62,7 +62,7 @@ struct sample *sample_new(struct verdict *verdict, const GPtrArray *entries)
     struct sample *sample = g_new(struct sample, 1);
     *sample =
         (struct sample){verdict, verdict->diagnosis, .bytes = estimate_bytes(verdict->diagnosis),
-                        .arena = arena_new(), .derived = address_table_new(NULL)};
+                        .arena = arena_new(), .derived = address_table_new(nullptr)};
     sample->pools = order_pools(sample->arena, sample->diagnosis, entries);
     if (sample->diagnosis->snapshot->threads->len >= MANY_THREADS)
         derive_ahead(sample);
@@ -118,7 +118,7 @@ GPtrArray *sample_members(struct sample *sample)
         return members;
     members = arena_list(sample->arena);
     FOR_EACH (const struct pool, pool, sample->pools)
-        g_ptr_array_extend(members, pool->members, NULL, NULL);
+        g_ptr_array_extend(members, pool->members, nullptr, nullptr);
     for (unsigned i = 0; i < diagnosis->snapshot->threads->len; i++)
         if (!diagnosis->members[i].pool && member_is_shown(diagnosis, &diagnosis->members[i]))
             g_ptr_array_add(members, &diagnosis->members[i]);
@@ -130,7 +130,7 @@ const struct pool *sample_pool(const struct sample *sample, uint64_t key)
     FOR_EACH (const struct pool, pool, sample->diagnosis->pools)
         if (pool->subject->key == key)
             return pool;
-    return NULL;
+    return nullptr;
 }
 
 const struct member *sample_thread(const struct sample *sample, uint64_t id)
@@ -138,7 +138,7 @@ const struct member *sample_thread(const struct sample *sample, uint64_t id)
     FOR_EACH (const struct thread, thread, sample->diagnosis->snapshot->threads)
         if (thread->id == id)
             return member_of(sample->diagnosis, thread);
-    return NULL;
+    return nullptr;
 }
 
 const struct episode *sample_episode(const struct sample *sample, uint64_t key)
@@ -146,7 +146,7 @@ const struct episode *sample_episode(const struct sample *sample, uint64_t key)
     FOR_EACH_VALUE (const struct episode, episode, sample->verdict->episodes)
         if (episode_key(episode) == key)
             return episode;
-    return NULL;
+    return nullptr;
 }
 
 uint64_t episode_key(const struct episode *episode)

@@ -26,7 +26,7 @@ GPtrArray *sample_places(struct sample *sample, const struct finding *finding);
 /** Every thread (struct member): pool by pool, then those in none. */
 GPtrArray *sample_members(struct sample *sample);
 
-/* These give NULL for what the sample does not have. */
+/* These give nullptr for what the sample does not have. */
 const struct pool *sample_pool(const struct sample *sample, uint64_t key);
 const struct member *sample_thread(const struct sample *sample, uint64_t id);
 const struct episode *sample_episode(const struct sample *sample, uint64_t key);

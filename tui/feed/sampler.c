@@ -3,8 +3,8 @@
 #include "base/clock.h"
 
 /* Rates need two samples, so the second comes early. */
-#define SECOND_SAMPLE_NS (250 * NS_PER_MS)
-#define END_PATIENCE_NS (100 * NS_PER_MS)
+static constexpr int64_t SECOND_SAMPLE_NS = 250 * NS_PER_MS;
+static constexpr int64_t END_PATIENCE_NS = 100 * NS_PER_MS;
 
 struct sampler {
     char **sources;
@@ -54,7 +54,7 @@ static bool await_turn(struct sampler *sampler, int64_t due_ns)
     return goes_on;
 }
 
-/* Takes @entry and @error, either of which may be NULL. */
+/* Takes @entry and @error, either of which may be nullptr. */
 static void publish(struct sampler *sampler, struct entry *entry, enum feed_state state,
                     GError *error)
 {
@@ -81,15 +81,15 @@ static enum feed_state take_sample(struct sampler *sampler)
     const struct history *history = sampler->feed.history;
     const struct entry *newest = history_newest(history);
     bool live = sampler->feed.kind == SOURCE_LIVE;
-    struct diagnosis *diagnosis = NULL;
-    GError *error = NULL;
-    struct entry *entry = NULL;
+    struct diagnosis *diagnosis = nullptr;
+    GError *error = nullptr;
+    struct entry *entry = nullptr;
     enum feed_state state = FEED_RUNNING;
     if (session_next(sampler->session, &diagnosis, &error) && diagnosis) {
         entry = entry_new(session_verdict(sampler->session, false), history);
     } else if (!live) {
         // The last verdict also has the findings that had no time to be confirmed.
-        entry = newest ? entry_new(session_verdict(sampler->session, true), history) : NULL;
+        entry = newest ? entry_new(session_verdict(sampler->session, true), history) : nullptr;
         state = error ? FEED_FAILED : FEED_ENDED;
     } else if (g_error_matches(error, POOLSCOPE_ERROR, ERROR_GONE)) {
         state = FEED_EXITED;
@@ -102,10 +102,10 @@ static enum feed_state take_sample(struct sampler *sampler)
 
 static bool open_session(struct sampler *sampler)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     sampler->session = session_open(sampler->sources, &sampler->setup, &error);
     if (!sampler->session) {
-        publish(sampler, NULL, FEED_FAILED, error);
+        publish(sampler, nullptr, FEED_FAILED, error);
         return false;
     }
     struct feed *feed = sampler_lock(sampler);
@@ -119,7 +119,7 @@ static void *run(void *argument)
 {
     struct sampler *sampler = this_sampler = argument;
     if (!open_session(sampler))
-        return NULL;
+        return nullptr;
     int64_t gap_ns = MIN(sampler->interval_ns, SECOND_SAMPLE_NS);
     for (int64_t due_ns = 0; await_turn(sampler, due_ns); gap_ns = sampler->interval_ns) {
         int64_t began_ns = clock_now_ns();
@@ -131,7 +131,7 @@ static void *run(void *argument)
         if (sampler->feed.kind == SOURCE_LIVE)
             due_ns = began_ns + MAX(gap_ns, 2 * (clock_now_ns() - began_ns));
     }
-    return NULL;
+    return nullptr;
 }
 
 struct sampler *sampler_start(char *const *sources, const struct session_setup *setup,

@@ -16,9 +16,9 @@ struct feed {
     struct history *history;
     enum feed_state state;
     enum source_kind kind;
-    GError *error;            /* why the latest sample failed; or NULL */
+    GError *error;            /* why the latest sample failed; or nullptr */
     int64_t reading_since_ns; /* 0 between samples */
-    char *work;               /* the long work that it is at; or NULL */
+    char *work;               /* the long work that it is at; or nullptr */
     double share_done;        /* of that work; negative if unknown */
 };
 

@@ -25,7 +25,7 @@ static void *run(void *argument)
     g_ptr_array_unref(saver->diagnoses);
     g_atomic_int_set(&saver->finished, 1);
     saver->done();
-    return NULL;
+    return nullptr;
 }
 
 struct saver *saver_start(const struct history *history, const char *path, void (*done)(void),
@@ -34,7 +34,7 @@ struct saver *saver_start(const struct history *history, const char *path, void 
     // To the recorder, "-" is the terminal.
     struct recorder *recorder = recorder_open(g_str_equal(path, "-") ? "./-" : path, error);
     if (!recorder)
-        return NULL;
+        return nullptr;
     struct saver *saver = g_new(struct saver, 1);
     *saver = (struct saver){.recorder = recorder, .path = g_strdup(path), .done = done};
     saver->diagnoses = g_ptr_array_new_with_free_func((GDestroyNotify)diagnosis_unref);
@@ -54,7 +54,7 @@ bool saver_is_done(struct saver *saver)
 char *saver_finish(struct saver *saver, bool *saved)
 {
     g_thread_join(saver->thread);
-    GString *outcome = g_string_new(NULL);
+    GString *outcome = g_string_new(nullptr);
     *saved = !saver->error;
     if (saver->error) {
         g_string_append(outcome, saver->error->message);

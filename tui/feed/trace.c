@@ -22,7 +22,7 @@ static const void *find(GArray *records, uint64_t key)
 {
     return records->len ? bsearch(&key, records->data, records->len,
                                   g_array_get_element_size(records), by_key)
-                        : NULL;
+                        : nullptr;
 }
 
 static enum activity main_activity(const struct pool *pool)

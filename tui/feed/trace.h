@@ -21,11 +21,11 @@ struct trace {
 
 struct pool_trace trace_of_pool(const struct pool *pool);
 
-/** @before is the trace of the sample before, or NULL. */
+/** @before is the trace of the sample before, or nullptr. */
 void trace_init(struct trace *trace, const struct diagnosis *diagnosis, const struct trace *before);
 void trace_clear(struct trace *trace);
 
-/** NULL if there was no such pool. */
+/** nullptr if there was no such pool. */
 const struct pool_trace *trace_pool(const struct trace *trace, uint64_t key);
 /** ACTIVITIES if there was no such thread, or it is a virtual one past the limit. */
 enum activity trace_thread(const struct trace *trace, uint64_t id);

@@ -24,7 +24,7 @@ static void note_unknown(struct page *page, const struct subject *subject,
         if (!value.known && value.text == reason)
             g_ptr_array_add(labels, (gpointer)facts->label);
     }
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(nullptr);
     text_append_list(list, labels, 3);
     page_note(page, "Unknown: %s%s%s", list->str, reason ? "; " : "", reason ?: "");
 }
@@ -32,8 +32,8 @@ static void note_unknown(struct page *page, const struct subject *subject,
 void facts_add(struct page *page, const struct subject *subject, const struct labelled_fact *facts)
 {
     g_autoptr(Tally) reasons = tally_new();
-    g_autoptr(GString) text = g_string_new(NULL);
-    struct line *line = NULL;
+    g_autoptr(GString) text = g_string_new(nullptr);
+    struct line *line = nullptr;
     for (const struct labelled_fact *fact = facts; fact->label; fact++) {
         struct value value = subject_value(subject, fact->fact);
         if (!value.known) {

@@ -8,9 +8,10 @@ struct labelled_fact {
     enum fact fact;
 };
 
-/** Adds one value under its label, unless it is NULL. */
+/** Adds one value under its label, unless it is nullptr. */
 void facts_add_text(struct page *page, struct link link, const char *label, const char *text);
 
-/** Adds the known ones of @facts, which end with a NULL label, in columns; then why others are not.
+/** Adds the known ones of @facts, which end with a nullptr label, in columns; then why others are
+ * not.
  */
 void facts_add(struct page *page, const struct subject *subject, const struct labelled_fact *facts);

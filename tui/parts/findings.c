@@ -17,21 +17,20 @@ static void draw_title(struct line *line, const struct episode *episode)
     line_add(line, STYLE_SEVERITY + finding->severity, finding->rule->id);
     line_printf(line, STYLE_PLAIN, ", %s", confidence_names[finding->confidence]);
     if (episode->ended) {
-        g_autoptr(GString) when = g_string_new(NULL);
+        g_autoptr(GString) when = g_string_new(nullptr);
         phrase_moment(when, episode->last);
         line_printf(line, STYLE_STRONG, ", ended %s", when->str);
     }
     line_add(line, STYLE_PLAIN, ": ");
 }
 
-static void draw_headline(struct line *line, G_GNUC_UNUSED const struct page *page,
-                          const struct row *row)
+static void draw_headline(struct line *line, const struct page *, const struct row *row)
 {
     const struct episode *episode = row->item;
     draw_title(line, episode);
     line_add(line, STYLE_PLAIN, episode->finding->summary);
     if (episode->ended)
-        line_restyle(line, NULL, STYLE_FAINT);
+        line_restyle(line, nullptr, STYLE_FAINT);
 }
 
 static void add_times(struct page *page, const struct episode *episode, struct link link)

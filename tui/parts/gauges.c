@@ -16,7 +16,7 @@ void gauge_number(struct line *line, double number)
     size_t scale = 0;
     for (; fabs(number) >= (scale ? 999.5 : 9999.5) && scale + 1 < G_N_ELEMENTS(suffixes); scale++)
         number /= 1000;
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     text_append_number(text, number);
     line_printf(line, number > 0 ? STYLE_PLAIN : STYLE_FAINT, "%s%s", text->str, suffixes[scale]);
 }
@@ -81,7 +81,7 @@ void gauge_workers(struct line *line, const struct pool *pool, int width)
 {
     double limit = subject_number(pool->subject, FACT_POOL_LIMIT);
     double scale = MAX(pool->subject->members->len, 1);
-    int cells[ACTIVITIES] = {0};
+    int cells[ACTIVITIES] = {};
     int inside = MAX(width - 2, 0);
     share_cells(pool, isfinite(limit) ? MAX(limit, scale) : scale, inside, cells);
     line_add(line, STYLE_FAINT, "[");
@@ -94,8 +94,8 @@ void gauge_workers(struct line *line, const struct pool *pool, int width)
 
 static double figure_at(const struct page *page, int position, uint64_t key, enum trend trend)
 {
-    const struct entry *entry = position >= 0 ? page->history->entries->pdata[position] : NULL;
-    const struct pool_trace *point = entry ? trace_pool(&entry->trace, key) : NULL;
+    const struct entry *entry = position >= 0 ? page->history->entries->pdata[position] : nullptr;
+    const struct pool_trace *point = entry ? trace_pool(&entry->trace, key) : nullptr;
     if (!point)
         return NAN;
     if (trend == TREND_BUSY)

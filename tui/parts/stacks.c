@@ -33,8 +33,7 @@ static void draw_frame(struct line *line, const struct page *page, const struct 
                     frame->function);
 }
 
-static void draw_folded(struct line *line, G_GNUC_UNUSED const struct page *page,
-                        const struct row *row)
+static void draw_folded(struct line *line, const struct page *, const struct row *row)
 {
     line_printf(line, STYLE_FAINT, "    … %u library frames", row->number);
 }
@@ -76,8 +75,7 @@ void stacks_add_frames(struct page *page, const struct member *member, struct li
         page_text(page, link, STYLE_FAINT, "    ", STYLE_FAINT, "no frames");
 }
 
-static void draw_fold(struct line *line, G_GNUC_UNUSED const struct page *page,
-                      const struct row *row)
+static void draw_fold(struct line *line, const struct page *, const struct row *row)
 {
     const GPtrArray *members = row->item;
     const struct member *first = members->pdata[0];
@@ -102,7 +100,7 @@ void stacks_add_folds(struct page *page, const GPtrArray *members)
             continue;
         const struct member *first = fold->members->pdata[0];
         const struct pool *pool =
-            members == (first->pool ? first->pool->members : NULL) ? first->pool : NULL;
+            members == (first->pool ? first->pool->members : nullptr) ? first->pool : nullptr;
         struct link link = {&stack_view, from_key(fold->stack), pool ? pool->subject->key : 0};
         page_section(page, link.key);
         if (shown > 0 && shown <= OPEN_FOLDS)

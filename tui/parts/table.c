@@ -47,7 +47,7 @@ static void draw_cell(struct line *line, const struct page *page, const struct r
     if (row->kind == ROW_TITLES) {
         line_add(part, STYLE_PLAIN, column->title);
         if (layout == page->layout && page->place->sort == at + 1) {
-            bool descends = (column->number != NULL) != page->place->reversed;
+            bool descends = (column->number != nullptr) != page->place->reversed;
             line_cut(part, layout->widths[at] - 1);
             line_add(part, STYLE_PLAIN, descends ? "▾" : "▴");
         }
@@ -73,7 +73,7 @@ static void draw_row(struct line *line, const struct page *page, const struct ro
     }
     if (row->kind == ROW_TITLES) {
         line_pad(line, STYLE_PLAIN, page->width);
-        line_restyle(line, NULL, STYLE_HEADING);
+        line_restyle(line, nullptr, STYLE_HEADING);
     }
 }
 

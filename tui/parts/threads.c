@@ -17,7 +17,7 @@ const char *threads_name(const void *member)
 static const char *pool_name(const void *item)
 {
     const struct member *member = item;
-    return member->pool ? member->pool->name : NULL;
+    return member->pool ? member->pool->name : nullptr;
 }
 
 static double busiest(const void *item)
@@ -39,7 +39,7 @@ static double still_s(const void *item)
 static const char *function(const void *item)
 {
     const struct frame *frame = member_frame(item);
-    return frame ? frame_short_name(frame) : NULL;
+    return frame ? frame_short_name(frame) : nullptr;
 }
 
 static void draw_mark(struct cell *cell)
@@ -70,7 +70,7 @@ static void draw_still(struct cell *cell)
 void threads_draw_place(struct line *line, const struct member *member)
 {
     const struct frame *frame = member_frame(member);
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     if (frame)
         frame_append_short(text, frame);
     bool own = frame && frame == (member->mounted ?: member)->traits->own;

@@ -7,8 +7,8 @@
 struct line *line_new(void)
 {
     struct line *line = g_new0(struct line, 1);
-    line->text = g_string_new(NULL);
-    line->styles = g_string_new(NULL);
+    line->text = g_string_new(nullptr);
+    line->styles = g_string_new(nullptr);
     return line;
 }
 

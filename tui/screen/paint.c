@@ -83,7 +83,7 @@ void paint_line(const struct line *line, int y, int x, int skip)
             break;
         if (column >= x && move(y, column) == OK) {
             short style = (unsigned char)line->styles->str[at - line->text->str];
-            attr_set(looks[style].attributes, COLORS > 0 ? style : 0, NULL);
+            attr_set(looks[style].attributes, COLORS > 0 ? style : 0, nullptr);
             paint_character((wchar_t)character, width);
         }
         column += width;

@@ -53,7 +53,7 @@ static void restore_and_die(int number)
 {
     static const char reset[] = "\033[?1006;1000l\033[m\033[?25h\033[?1l\033>\033[?1049l";
     tcsetattr(STDOUT_FILENO, TCSANOW, &shell_modes);
-    G_GNUC_UNUSED ssize_t written = write(STDOUT_FILENO, reset, sizeof reset - 1);
+    [[maybe_unused]] ssize_t written = write(STDOUT_FILENO, reset, sizeof reset - 1);
     raise(number);
 }
 
@@ -61,12 +61,12 @@ static int take_signals(void)
 {
     struct sigaction action = {.sa_handler = restore_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
-        sigaction(fatal_signals[i], &action, NULL);
+        sigaction(fatal_signals[i], &action, nullptr);
     sigset_t set;
     sigemptyset(&set);
     for (size_t i = 0; i < G_N_ELEMENTS(handled_signals); i++)
         sigaddset(&set, handled_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &set, NULL);
+    pthread_sigmask(SIG_BLOCK, &set, nullptr);
     return signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
@@ -87,9 +87,9 @@ static SCREEN *open_screen(FILE *input)
     g_unsetenv("LINES");
     g_unsetenv("COLUMNS");
     int reason = 0;
-    if (setupterm(NULL, STDOUT_FILENO, &reason) == OK) {
+    if (setupterm(nullptr, STDOUT_FILENO, &reason) == OK) {
         del_curterm(cur_term);
-        return newterm(NULL, stdout, input);
+        return newterm(nullptr, stdout, input);
     }
     g_autofree char *description = terminfo_built_in();
     g_setenv("TERMINFO", description, TRUE);
@@ -109,7 +109,7 @@ static void set_modes(void)
     for (size_t i = 0; i < G_N_ELEMENTS(common_keys); i++)
         define_key(common_keys[i].sequence, common_keys[i].key);
     mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED, nullptr);
 }
 
 /* Standard input may be the source. */
@@ -123,15 +123,16 @@ struct terminal *terminal_open(GError **error)
     if (tcgetattr(STDOUT_FILENO, &shell_modes) < 0) {
         fail(error, ERROR_USAGE,
              "the dashboard needs a terminal; `poolscope check` prints a report");
-        return NULL;
+        return nullptr;
     }
     struct terminal *terminal = g_new0(struct terminal, 1);
     choose_locale();
     terminal->signals = take_signals();
-    terminal->input = terminal->signals < 0 ? NULL : open_keyboard();
+    terminal->input = terminal->signals < 0 ? nullptr : open_keyboard();
+    terminal->screen = terminal->input ? open_screen(terminal->input) : nullptr;
     if (!terminal->input) {
         fail(error, ERROR_USAGE, "cannot read keys from the terminal: %s", strerror(errno));
-    } else if (!(terminal->screen = open_screen(terminal->input)) || !tigetstr("cup")) {
+    } else if (!terminal->screen || !tigetstr("cup")) {
         fail(error, ERROR_USAGE,
              "this terminal cannot move its cursor; set TERM, or use `poolscope check`");
     } else {
@@ -140,7 +141,7 @@ struct terminal *terminal_open(GError **error)
         return terminal;
     }
     terminal_close(terminal);
-    return NULL;
+    return nullptr;
 }
 
 void terminal_close(struct terminal *terminal)
@@ -157,7 +158,7 @@ void terminal_close(struct terminal *terminal)
         signal(fatal_signals[i], SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
-    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
     g_free(terminal);
 }
 
@@ -226,8 +227,8 @@ void terminal_suspend(void)
     // Unlike SIGSTOP, this does nothing where there is no shell to continue us.
     signal(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
-    pthread_sigmask(SIG_UNBLOCK, &stop, NULL);
-    pthread_sigmask(SIG_BLOCK, &stop, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);
+    pthread_sigmask(SIG_BLOCK, &stop, nullptr);
     doupdate();
     fit_window();
 }

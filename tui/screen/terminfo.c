@@ -10,7 +10,7 @@ enum {
 };
 
 /* What every terminal emulator in use has in common with xterm. */
-static const char *const flags[] = {"am", "xenl", "msgr", NULL};
+static const char *const flags[] = {"am", "xenl", "msgr", nullptr};
 
 static const struct {
     const char *name;
@@ -87,5 +87,5 @@ char *terminfo_built_in(void)
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
         put_short(bytes, 2 * i, header[i]);
     g_autofree char *encoded = g_base64_encode(bytes->data, bytes->len);
-    return g_strconcat("b64:", encoded, NULL);
+    return g_strconcat("b64:", encoded, nullptr);
 }

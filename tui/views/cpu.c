@@ -16,14 +16,14 @@ enum {
     MILLICORES = 1000,
 };
 
-#define LEAST_CORES 0.005
+static constexpr double LEAST_CORES = 0.005;
 
 static const struct labelled_fact process_facts[] = {
     {"cores used", FACT_PROCESS_CPU_CORES},
     {"cores allowed", FACT_PROCESS_CORES},
     {"throttled", FACT_PROCESS_THROTTLED_RATIO},
     {"in GC pauses", FACT_PROCESS_GC_RATIO},
-    {0},
+    {},
 };
 
 static double thread_cpu(const void *member)
@@ -110,7 +110,7 @@ static void weigh_frames(struct page *page, const struct diagnosis *diagnosis,
 static void add_frames(struct page *page)
 {
     g_autoptr(Tally) weights = tally_new();
-    g_autoptr(GHashTable) examples = address_table_new(NULL);
+    g_autoptr(GHashTable) examples = address_table_new(nullptr);
     unsigned samples = 0;
     for (const struct entry *entry = page->entry; entry && samples < SAMPLES_FOR_FRAMES;
          entry = history_step(page->history, entry, -1), samples++)

@@ -8,7 +8,7 @@
 static void build(struct page *page)
 {
     const struct episode *episode = sample_episode(page->sample, page->place->link.within);
-    const GArray *chain = episode ? sample_chain(page->sample, episode) : NULL;
+    const GArray *chain = episode ? sample_chain(page->sample, episode) : nullptr;
     if (!chain || page->place->link.key >= chain->len) {
         page_note(page, "This wait is not in this sample.");
         return;

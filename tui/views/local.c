@@ -15,7 +15,7 @@ static const struct labelled_fact facts[] = {
     {"grown by", FACT_LOCAL_GROWTH_BYTES},
     {"key collected", FACT_LOCAL_KEY_COLLECTED},
     {"inheritable", FACT_LOCAL_INHERITABLE},
-    {0},
+    {},
 };
 
 static void add_local(struct page *page, const struct subject *subject)

@@ -57,7 +57,7 @@ static void draw_mark(struct cell *cell)
 
 static void draw_bytes(struct cell *cell)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     subject_append(text, subject_of(cell->item), FACT_LOCAL_BYTES);
     bool growing = subject_number(subject_of(cell->item), FACT_LOCAL_GROWING) > 0;
     line_printf(cell->line, growing ? STYLE_STRONG : STYLE_PLAIN, "%s%s", growing ? "+" : "",
@@ -106,7 +106,7 @@ static int worst_first(const void *left, const void *right)
 static void build(struct page *page)
 {
     const struct diagnosis *diagnosis = page->sample->diagnosis;
-    g_autoptr(GHashTable) severities = address_table_new(NULL);
+    g_autoptr(GHashTable) severities = address_table_new(nullptr);
     FOR_EACH_VALUE (const struct episode, episode, page->sample->verdict->episodes)
         g_hash_table_insert(severities, (gpointer)episode->finding->subject,
                             as_key(episode->finding->severity));

@@ -22,7 +22,7 @@ static const struct labelled_fact configuration[] = {
     {"queue bounded", FACT_POOL_QUEUE_BOUNDED},
     {"when full", FACT_POOL_POLICY},
     {"shut down", FACT_POOL_SHUT_DOWN},
-    {0},
+    {},
 };
 
 static const struct labelled_fact rates[] = {
@@ -38,14 +38,14 @@ static const struct labelled_fact rates[] = {
     {"queue wait p99", FACT_POOL_QUEUE_WAIT_P99_S},
     {"wait method", FACT_POOL_QUEUE_WAIT_METHOD},
     {"completed", FACT_POOL_COMPLETED},
-    {0},
+    {},
 };
 
 static void add_findings(struct page *page, const struct pool *pool, bool serious)
 {
     FOR_EACH_VALUE (const struct episode, episode, page->sample->verdict->episodes)
         if ((episode->finding->severity > SEVERITY_INFO) == serious &&
-            g_ptr_array_find(episode->finding->pools, pool, NULL))
+            g_ptr_array_find(episode->finding->pools, pool, nullptr))
             findings_add(page, episode, DETAIL_HEADLINE);
 }
 

@@ -116,7 +116,7 @@ static void draw_cpu(struct cell *cell)
 
 static void draw_mostly_in(struct cell *cell)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     phrase_pool_cell(text, cell->item, COLUMN_MOSTLY_IN);
     line_add(cell->line, busy(cell->item) > 0 ? STYLE_PLAIN : STYLE_FAINT, text->str);
 }

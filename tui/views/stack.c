@@ -12,14 +12,14 @@ static const GPtrArray *threads_with_stack(struct sample *sample, struct link li
     FOR_EACH_VALUE (const struct fold, fold, folds)
         if (from_key(fold->stack) == link.key)
             return fold->members;
-    return NULL;
+    return nullptr;
 }
 
 /* A running thread has moved on by the next sample, while the user is still reading. */
 static void build(struct page *page)
 {
     const struct entry *entry = page->entry;
-    const GPtrArray *members = NULL;
+    const GPtrArray *members = nullptr;
     while (entry && !(members = threads_with_stack(entry->sample, page->place->link)))
         entry = history_step(page->history, entry, -1);
     if (!members) {

@@ -57,7 +57,7 @@ static void add_edges(struct page *page, const struct wait *wait, unsigned level
             return;
         const char *label = edge->certain ? "depends on" : "may depend on";
         const struct pool *pool =
-            edge->executor ? page->sample->diagnosis->pool_of[edge->executor->index] : NULL;
+            edge->executor ? page->sample->diagnosis->pool_of[edge->executor->index] : nullptr;
         if (edge->thread)
             facts_add_text(page, link_to_thread(edge->thread),
                            wait->kind == WAIT_LOCK ? "held by" : label, thread_label(edge->thread));
@@ -90,7 +90,7 @@ static void add_locals(struct page *page, const struct thread *thread)
     if (!thread->locals || thread->locals->len == 0)
         return;
     page_heading(page, "Thread-locals");
-    FOR_EACH_VALUE (const struct thread_local, local, thread->locals) {
+    FOR_EACH_VALUE (const struct local_values, local, thread->locals) {
         g_autoptr(GString) size = g_string_new(local->size_cut ? ">" : "");
         value_append(size,
                      (struct value){.known = local->bytes >= 0, .number = (double)local->bytes},

@@ -23,7 +23,7 @@ static const struct entry *entry_at(const struct page *page, const struct span *
 {
     int last = (int)history_position(page->history, page->entry->moment.sample);
     int position = last - (span->columns - 1 - column) * span->stride - back;
-    return position >= 0 ? page->history->entries->pdata[position] : NULL;
+    return position >= 0 ? page->history->entries->pdata[position] : nullptr;
 }
 
 static void draw_name(struct line *line, const struct span *span, enum style style,
@@ -37,7 +37,7 @@ static void draw_name(struct line *line, const struct span *span, enum style sty
 static void draw_axis(struct line *line, const struct page *page, const struct row *row)
 {
     const struct span *span = row->context;
-    g_autoptr(GString) label = g_string_new(NULL);
+    g_autoptr(GString) label = g_string_new(nullptr);
     g_string_printf(label, "%d sample%s a column", span->stride, span->stride > 1 ? "s" : "");
     draw_name(line, span, STYLE_PLAIN, "", label->str);
     for (int column = 0; column < span->columns; column += LABEL_SPACING) {
@@ -50,7 +50,7 @@ static void draw_axis(struct line *line, const struct page *page, const struct r
             line_add(line, STYLE_PLAIN, label->str);
     }
     line_pad(line, STYLE_PLAIN, page->width);
-    line_restyle(line, NULL, STYLE_HEADING);
+    line_restyle(line, nullptr, STYLE_HEADING);
 }
 
 static void draw_verdicts(struct line *line, const struct page *page, const struct row *row)
@@ -60,7 +60,7 @@ static void draw_verdicts(struct line *line, const struct page *page, const stru
     draw_name(line, span, STYLE_STRONG, "", "! warning, # critical");
     for (int column = 0; column < span->columns; column++) {
         enum severity worst = SEVERITY_NONE;
-        const struct entry *entry = NULL;
+        const struct entry *entry = nullptr;
         for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back));
              back++)
             worst = MAX(worst, entry->severity);
@@ -87,9 +87,9 @@ static void draw_states(struct line *line, const struct page *page, const struct
     else
         draw_name(line, span, STYLE_STRONG, "", row->pool->name);
     for (int column = 0; column < span->columns; column++) {
-        unsigned counts[ACTIVITIES + 1] = {0};
+        unsigned counts[ACTIVITIES + 1] = {};
         enum activity most = ACTIVITIES;
-        const struct entry *entry = NULL;
+        const struct entry *entry = nullptr;
         for (int back = 0; back < span->stride && (entry = entry_at(page, span, column, back));
              back++) {
             enum activity activity = activity_in(entry, row);
@@ -140,7 +140,7 @@ static void build(struct page *page)
                                     .pool = pool});
         add_threads(page, span, members);
     }
-    add_threads(page, span, list_at(by_pool, NULL));
+    add_threads(page, span, list_at(by_pool, nullptr));
     threads_note_left_out(page, left_out);
 }
 

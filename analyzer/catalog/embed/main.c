@@ -5,8 +5,8 @@
 
 int main(int argc, char **argv)
 {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *text = NULL;
+    g_autoptr(GError) error = nullptr;
+    g_autofree char *text = nullptr;
     size_t length = 0;
     if (argc != 3 || !g_file_get_contents(argv[1], &text, &length, &error)) {
         fprintf(stderr, "%s\n", error ? error->message : "usage: embed YAML TREE");
@@ -23,7 +23,7 @@ int main(int argc, char **argv)
     g_autoptr(GBytes) tree = tree_from_yaml(&yaml);
     yaml_document_delete(&yaml);
     yaml_parser_delete(&parser);
-    if (g_file_set_contents_full(argv[2], g_bytes_get_data(tree, NULL),
+    if (g_file_set_contents_full(argv[2], g_bytes_get_data(tree, nullptr),
                                  (gssize)g_bytes_get_size(tree), G_FILE_SET_CONTENTS_CONSISTENT,
                                  0666, &error))
         return 0;

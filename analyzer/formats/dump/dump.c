@@ -15,7 +15,7 @@ struct dump *dump_new(struct names *names, uint64_t line)
     dump->line = line;
     dump->uptime_ns = UNKNOWN;
     dump->frames = g_ptr_array_new();
-    dump->by_id = address_table_new(NULL);
+    dump->by_id = address_table_new(nullptr);
     return dump;
 }
 
@@ -77,7 +77,7 @@ void dump_end_stack(struct dump *dump, enum stack_end end)
     unsigned depth = MIN(dump->frames->len, MAX_STACK_DEPTH);
     dump->thread->stack = names_stack(dump->names, (const struct frame *const *)dump->frames->pdata,
                                       depth, depth < dump->frames->len ? STACK_TOO_DEEP : end);
-    dump->thread = NULL;
+    dump->thread = nullptr;
     g_ptr_array_set_size(dump->frames, 0);
 }
 

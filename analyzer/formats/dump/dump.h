@@ -12,7 +12,7 @@ struct dump {
     bool headless;     /* nothing marks its start, so it may be a few threads that were quoted */
     bool closed;       /* its last line has been read */
 
-    struct thread *thread; /* whose stack is being read, or NULL */
+    struct thread *thread; /* whose stack is being read, or nullptr */
     GPtrArray *frames;     /* of that stack so far */
     GHashTable *by_id;
 };
@@ -29,7 +29,8 @@ const char *dump_text(struct dump *dump, const char *text, size_t length);
 const char *dump_text_until(struct dump *dump, const char *text, const char *stops);
 
 struct thread *dump_find_thread(const struct dump *dump, uint64_t id);
-/** Ends the stack before it, and starts this thread's. A NULL or empty @name makes it unnamed. */
+/** Ends the stack before it, and starts this thread's. A nullptr or empty @name makes it unnamed.
+ */
 struct thread *dump_add_thread(struct dump *dump, uint64_t id, const char *name);
 /** Does nothing between stacks. */
 void dump_add_frame(struct dump *dump, const struct frame *frame);

@@ -38,7 +38,7 @@ static void end_thread(struct dump *dump)
 static bool read_thread_line(struct hadoop_text *reader, const char *text)
 {
     static const char *const remarks[] = {
-        "Blocked count:", "Waited count:", "Blocked time:", "Waited time:", "Stack:", NULL};
+        "Blocked count:", "Waited count:", "Blocked time:", "Waited time:", "Stack:", nullptr};
     struct dump *dump = reader->java->dump;
     struct java_thread *record = reader->java->last;
     const char *state = scan_past(text, "State: ");

@@ -5,14 +5,15 @@
 #include "formats/dump/lines.h"
 
 struct import_context {
-    /* The lines before the dump, nearest first, without blank ones; ends with NULL. */
+    /* The lines before the dump, nearest first, without blank ones; ends with nullptr. */
     const char *const *lines_before;
     /* From a line's text to its frame, for all the dumps of one input. Owns its keys. */
     GHashTable *frame_cache;
 };
 
 struct importer {
-    /** Where in @line a dump of this kind starts, or NULL. What comes before is a log's prefix. */
+    /** Where in @line a dump of this kind starts, or nullptr. What comes before is a log's prefix.
+     */
     const char *(*find_start)(const char *line);
     /** Its start is too common a line to end another dump. */
     bool starts_faintly;

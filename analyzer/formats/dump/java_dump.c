@@ -53,7 +53,7 @@ void java_dump_hold_synchronizer(struct java_dump *java, struct java_lock lock)
 
 struct java_lock java_lock_parse(struct dump *dump, const char *text)
 {
-    struct java_lock lock = {0};
+    struct java_lock lock = {};
     if (!text)
         return lock;
     text += strspn(text, " <");
@@ -64,7 +64,7 @@ struct java_lock java_lock_parse(struct dump *dump, const char *text)
         lock.type = java_class_name(dump, text, length);
     } else if (scan_number(text, 16, &lock.address) == text + length) {
         const char *type = scan_after(text, "(a ") ?: scan_after(text, ", a ");
-        lock.type = type ? java_class_name(dump, type, strcspn(type, ")")) : NULL;
+        lock.type = type ? java_class_name(dump, type, strcspn(type, ")")) : nullptr;
     } else {
         lock.address = 0;
     }
@@ -110,7 +110,7 @@ static void settle_thread(struct java_dump *java, struct java_thread *record)
     if (!thread->is_virtual)
         return;
     const struct thread *carrier = dump_find_thread(java->dump, record->carrier_id);
-    thread->carrier = record->carrier_id && carrier && !carrier->is_virtual ? carrier : NULL;
+    thread->carrier = record->carrier_id && carrier && !carrier->is_virtual ? carrier : nullptr;
     thread->pin = java_stack_pin(thread->stack, &thread->pin_frame);
     if (thread->pin == PIN_MONITOR)
         thread->pin_frame = record->innermost_monitor_frame;

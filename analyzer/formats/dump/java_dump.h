@@ -15,9 +15,9 @@ struct java_thread {
     bool parked;            /* the text says so */
     bool entering;          /* the text says that it wants a monitor */
     bool in_vm_wait;        /* HotSpot's "in Object.wait()", which covers class initialisation */
-    const char *class_init; /* the class whose initialisation it waits for, or NULL */
+    const char *class_init; /* the class whose initialisation it waits for, or nullptr */
     uint64_t owner_id;      /* the thread that is said to own what it waits for, or 0 */
-    const char *owner_name; /* the same, for a dump without ids; or NULL */
+    const char *owner_name; /* the same, for a dump without ids; or nullptr */
     uint64_t carrier_id;
     uint64_t object; /* the address of its java.lang.Thread, or 0 */
     struct java_lock innermost_monitor;
@@ -34,7 +34,7 @@ struct java_dump {
     struct dump *dump;
     GPtrArray *threads;       /* struct java_thread, by the index of its thread */
     GArray *holds;            /* struct java_hold */
-    struct java_thread *last; /* NULL before the first */
+    struct java_thread *last; /* nullptr before the first */
     bool by_poolscope;
     bool one_instant;
     bool shows_locks;
@@ -47,12 +47,12 @@ struct java_dump *java_dump_new(struct dump *dump);
 void java_dump_finish(struct java_dump *java);
 
 struct java_thread *java_dump_add_thread(struct java_dump *java, uint64_t id, const char *name);
-/** The last thread holds @lock, which it took in @frame. That may be NULL. */
+/** The last thread holds @lock, which it took in @frame. That may be nullptr. */
 void java_dump_hold_monitor(struct java_dump *java, struct java_lock lock,
                             const struct frame *frame);
 void java_dump_hold_synchronizer(struct java_dump *java, struct java_lock lock);
 
-/** Reads "<0x1f> (a a.b.Type)", "a.b.Type@1f" and their mixtures. NULL gives no lock. */
+/** Reads "<0x1f> (a a.b.Type)", "a.b.Type@1f" and their mixtures. nullptr gives no lock. */
 struct java_lock java_lock_parse(struct dump *dump, const char *text);
 /** THREAD_UNKNOWN unless @text starts with a java.lang.Thread.State. */
 enum thread_state java_state_parse(const char *text);

@@ -14,7 +14,7 @@ const char *java_class_name(struct dump *dump, const char *text, size_t length)
     if (length > strlen("[L;") && scan_past(text, "[L") && text[length - 1] == ';')
         return names_take(dump->names, g_strconcat(java_class_name(dump, text + 2,
                                                                    MIN(length - 3, MAX_NAME_CHARS)),
-                                                   "[]", NULL));
+                                                   "[]", nullptr));
     char *name = text_sanitise(text, MIN(length, MAX_NAME_CHARS));
     for (char *at = name; *at; at++) {
         if (is_separator(at))
@@ -37,15 +37,15 @@ static const struct frame *locate(struct dump *dump, const char *function, const
 {
     const char *agents = scan_after(place, "@bci=");
     if (agents)
-        return names_frame(dump->names, function, NULL, scan_int(scan_after(agents, "line=")));
+        return names_frame(dump->names, function, nullptr, scan_int(scan_after(agents, "line=")));
     place = skip_module(place, place + strcspn(place, "()"));
     if (scan_past(place, "Native Method"))
-        return names_frame(dump->names, function, NULL, LINE_NATIVE);
-    if (scan_past_any(place, (const char *const[]){"Unknown Source", "Bytecode PC", ")", NULL}))
-        return names_frame(dump->names, function, NULL, LINE_UNKNOWN);
+        return names_frame(dump->names, function, nullptr, LINE_NATIVE);
+    if (scan_past_any(place, (const char *const[]){"Unknown Source", "Bytecode PC", ")", nullptr}))
+        return names_frame(dump->names, function, nullptr, LINE_UNKNOWN);
     size_t length = strcspn(place, ":()");
     const char *line = scan_past(place + length, ":");
-    return names_frame(dump->names, function, length ? dump_text(dump, place, length) : NULL,
+    return names_frame(dump->names, function, length ? dump_text(dump, place, length) : nullptr,
                        scan_past(line, "-2") ? LINE_NATIVE : scan_int(line));
 }
 
@@ -62,7 +62,7 @@ static const struct frame *parse(struct dump *dump, GHashTable *cache, const cha
     const char *dot = memchr(name, '.', length);
     if (!dot || dot == name || dot + 1 == bracket || g_ascii_isdigit(*name) ||
         memchr(name, ' ', *bracket ? (size_t)(dot - name) : length))
-        return NULL;
+        return nullptr;
     frame = locate(dump, java_class_name(dump, name, length), bracket + (*bracket != '\0'));
     g_hash_table_insert(cache, g_strdup(text), (gpointer)frame);
     return frame;
@@ -75,7 +75,7 @@ const struct frame *java_frame_parse(struct dump *dump, GHashTable *cache, const
 
 const struct frame *java_frame_parse_bare(struct dump *dump, GHashTable *cache, const char *text)
 {
-    return text[strcspn(text, " (")] == '(' ? parse(dump, cache, text, false) : NULL;
+    return text[strcspn(text, " (")] == '(' ? parse(dump, cache, text, false) : nullptr;
 }
 
 const struct frame *java_frame_parse_slashed(struct dump *dump, GHashTable *cache, const char *text)
@@ -85,7 +85,7 @@ const struct frame *java_frame_parse_slashed(struct dump *dump, GHashTable *cach
 
 bool java_frame_is_entry(const struct frame *frame)
 {
-    static const char *const methods[] = {".run", ".main", ".enter", NULL};
+    static const char *const methods[] = {".run", ".main", ".enter", nullptr};
     const char *method = strrchr(frame->function, '.');
     return method && text_index(method, methods) >= 0;
 }

@@ -5,7 +5,7 @@
 
 /**
  * Reads "loader/module/a.b.Class.method(File.java:1)", with the module inside the brackets too,
- * and the serviceability agent's "a.b.Class.method(int) @bci=2, line=1". NULL for anything else.
+ * and the serviceability agent's "a.b.Class.method(int) @bci=2, line=1". nullptr for anything else.
  * @cache is an import_context's.
  */
 const struct frame *java_frame_parse(struct dump *dump, GHashTable *cache, const char *text);

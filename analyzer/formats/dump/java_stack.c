@@ -4,7 +4,7 @@
 
 static bool is_jdk_frame(const struct frame *frame)
 {
-    return scan_past_any(frame->function, (const char *const[]){"java.", "jdk.", "sun.", NULL});
+    return scan_past_any(frame->function, (const char *const[]){"java.", "jdk.", "sun.", nullptr});
 }
 
 enum java_blocking java_stack_blocking(const struct stack *stack)
@@ -12,7 +12,7 @@ enum java_blocking java_stack_blocking(const struct stack *stack)
     static const char *const parks[] = {
         "jdk.internal.misc.Unsafe.park",      "sun.misc.Unsafe.park",
         "java.lang.VirtualThread.park",       "java.util.concurrent.locks.LockSupport.park",
-        "jdk.internal.vm.Continuation.yield", NULL};
+        "jdk.internal.vm.Continuation.yield", nullptr};
     const char *top = stack->depth ? stack->frames[0]->function : "";
     if (scan_past_any(top, parks))
         return JAVA_PARKS;

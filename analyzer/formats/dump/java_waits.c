@@ -9,9 +9,9 @@ struct derivation {
     GHashTable *monitor_owners;      /* address to struct java_thread */
     GHashTable *synchronizer_owners; /* the same; an object's monitor is another lock */
     GHashTable *thread_objects;      /* the same, for the address of a java.lang.Thread */
-    GHashTable *by_name;             /* to the one struct thread of that name, or NULL */
+    GHashTable *by_name;             /* to the one struct thread of that name, or nullptr */
     GHashTable *waits;
-    GHashTable *initialisers; /* "Class.<clinit>" to the one struct java_thread in it, or NULL */
+    GHashTable *initialisers; /* "Class.<clinit>" to the one struct java_thread in it, or nullptr */
     GPtrArray *initialising;  /* the threads that are in any */
 };
 
@@ -59,12 +59,12 @@ static const struct thread *owner_of(const struct derivation *derivation,
 {
     const struct java_thread *holder = g_hash_table_lookup(owners, as_key(record->awaited.address));
     const struct thread *named =
-        record->owner_id ? dump_find_thread(derivation->java->dump, record->owner_id) : NULL;
+        record->owner_id ? dump_find_thread(derivation->java->dump, record->owner_id) : nullptr;
     if (!named && record->owner_name)
         named = g_hash_table_lookup(derivation->by_name, record->owner_name);
     const struct thread *owner = named || !holder ? named : holder->thread;
     // Only a lock that is not reentrant can stop its own holder, and monitors are reentrant.
-    return owner == record->thread && !record->parked ? NULL : owner;
+    return owner == record->thread && !record->parked ? nullptr : owner;
 }
 
 static enum wait_kind kind_of_blocker(const struct java_thread *record)
@@ -93,7 +93,7 @@ static struct wait *join_wait(struct derivation *derivation, struct java_thread 
     struct dump *dump = derivation->java->dump;
     uint64_t key = hash_mix(hash_pair(kind, record->parked), record->awaited.address);
     struct wait *wait =
-        record->awaited.address ? g_hash_table_lookup(derivation->waits, as_key(key)) : NULL;
+        record->awaited.address ? g_hash_table_lookup(derivation->waits, as_key(key)) : nullptr;
     if (!wait) {
         const char *type = record->awaited.type ?: names_string(dump->names, "java.lang.Object");
         wait = snapshot_add_wait(dump->snapshot, kind, type);
@@ -105,7 +105,7 @@ static struct wait *join_wait(struct derivation *derivation, struct java_thread 
 
 static void derive_wait(struct derivation *derivation, struct java_thread *record)
 {
-    const struct thread *owner = NULL;
+    const struct thread *owner = nullptr;
     enum wait_kind kind = WAIT_SIGNAL;
     if (record->entering) {
         owner = owner_of(derivation, record, derivation->monitor_owners);
@@ -118,7 +118,7 @@ static void derive_wait(struct derivation *derivation, struct java_thread *recor
     } else if (java_stack_waits_in(record->thread->stack, ".Thread.join")) {
         const struct java_thread *joined =
             g_hash_table_lookup(derivation->thread_objects, as_key(record->awaited.address));
-        owner = joined ? joined->thread : NULL;
+        owner = joined ? joined->thread : nullptr;
         kind = WAIT_JOIN;
     }
     struct wait *wait = join_wait(derivation, record, kind);
@@ -138,7 +138,7 @@ static void find_initialisers(struct derivation *derivation)
                 continue;
             // Two loaders can each have a class of this name.
             bool twice = g_hash_table_contains(derivation->initialisers, function);
-            g_hash_table_insert(derivation->initialisers, function, twice ? NULL : record);
+            g_hash_table_insert(derivation->initialisers, function, twice ? nullptr : record);
             initialises = true;
         }
         if (initialises)
@@ -167,9 +167,9 @@ static void add_suspects(struct wait *wait, const struct thread *waiter, const G
 static void derive_class_wait(struct derivation *derivation, struct java_thread *record,
                               const GPtrArray *class_waiters)
 {
-    const struct java_thread *initialiser = NULL;
+    const struct java_thread *initialiser = nullptr;
     if (record->class_init) {
-        g_autofree char *function = g_strconcat(record->class_init, ".<clinit>", NULL);
+        g_autofree char *function = g_strconcat(record->class_init, ".<clinit>", nullptr);
         initialiser = g_hash_table_lookup(derivation->initialisers, function);
     }
     bool known = initialiser && initialiser != record;
@@ -189,22 +189,22 @@ static void derive_class_wait(struct derivation *derivation, struct java_thread 
 
 void java_waits_derive(struct java_dump *java)
 {
-    g_autoptr(GHashTable) monitor_owners = address_table_new(NULL);
-    g_autoptr(GHashTable) synchronizer_owners = address_table_new(NULL);
-    g_autoptr(GHashTable) thread_objects = address_table_new(NULL);
-    g_autoptr(GHashTable) by_name = address_table_new(NULL);
-    g_autoptr(GHashTable) waits = address_table_new(NULL);
+    g_autoptr(GHashTable) monitor_owners = address_table_new(nullptr);
+    g_autoptr(GHashTable) synchronizer_owners = address_table_new(nullptr);
+    g_autoptr(GHashTable) thread_objects = address_table_new(nullptr);
+    g_autoptr(GHashTable) by_name = address_table_new(nullptr);
+    g_autoptr(GHashTable) waits = address_table_new(nullptr);
     g_autoptr(GPtrArray) initialising = g_ptr_array_new();
     g_autoptr(GPtrArray) class_waiters = g_ptr_array_new();
     struct derivation derivation = {java,           monitor_owners, synchronizer_owners,
                                     thread_objects, by_name,        waits,
-                                    NULL,           initialising};
+                                    nullptr,        initialising};
     FOR_EACH (struct java_thread, record, java->threads) {
         if (!java->by_poolscope)
             settle_awaited(record);
         gpointer name = (gpointer)record->thread->name;
         if (!g_hash_table_insert(by_name, name, record->thread))
-            g_hash_table_insert(by_name, name, NULL);
+            g_hash_table_insert(by_name, name, nullptr);
         if (record->object)
             g_hash_table_insert(thread_objects, as_key(record->object), record);
     }

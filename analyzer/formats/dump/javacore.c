@@ -20,7 +20,7 @@ struct javacore {
     GArray *claims;
     struct claim monitor;       /* that the LOCKS section is about */
     struct claim deadlock;      /* the link that its deadlock report is about */
-    struct java_thread *thread; /* that the lines are about; NULL for one listed twice */
+    struct java_thread *thread; /* that the lines are about; nullptr for one listed twice */
     bool started;
     bool in_threads;
     bool past_threads;
@@ -30,9 +30,10 @@ static const char *find_start(const char *line)
 {
     const char *tag = strstr(line, "0SECTION ");
     if (tag)
-        return scan_find_any(tag, (const char *const[]){"TITLE", "LOCKS", "THREADS", NULL}) ? tag
-                                                                                            : NULL;
-    return scan_find_any(line, (const char *const[]){"3XMTHREADINFO ", "2XMFULLTHDDUMP ", NULL});
+        return scan_find_any(tag, (const char *const[]){"TITLE", "LOCKS", "THREADS", nullptr})
+                   ? tag
+                   : nullptr;
+    return scan_find_any(line, (const char *const[]){"3XMTHREADINFO ", "2XMFULLTHDDUMP ", nullptr});
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
@@ -51,7 +52,7 @@ static void *begin(struct dump *dump, const struct import_context *context)
 /** The VM's address for the thread that @text names, which the sections know it by; or 0. */
 static uint64_t thread_address(const char *text)
 {
-    const char *after_name = text ? strrchr(text, '"') : NULL;
+    const char *after_name = text ? strrchr(text, '"') : nullptr;
     const char *address = scan_after(after_name, "J9VMThread:")
                               ?: scan_after(after_name, "sys_thread_t:")
                               ?: scan_after(after_name, "TID:")
@@ -68,7 +69,7 @@ static void read_date(struct javacore *reader, const char *text)
 
 static void read_preparation(struct javacore *reader, const char *text)
 {
-    reader->java->one_instant = strstr(text, "exclusive_vm_access") != NULL;
+    reader->java->one_instant = strstr(text, "exclusive_vm_access") != nullptr;
 }
 
 static void read_version(struct javacore *reader, const char *text)
@@ -92,10 +93,9 @@ static void read_monitor(struct javacore *reader, const char *text)
     reader->monitor.owner = thread_address(text);
 }
 
-static void read_system_monitor(struct javacore *reader, const char *text)
+static void read_system_monitor(struct javacore *reader, const char *)
 {
-    (void)text;
-    reader->monitor = (struct claim){0};
+    reader->monitor = (struct claim){};
 }
 
 static void read_waiter(struct javacore *reader, const char *text)
@@ -135,10 +135,10 @@ static void read_thread(struct javacore *reader, const char *text)
     bool named = *text == '"' && end > text;
     uint64_t id = thread_address(text);
     if (id && dump_find_thread(dump, id)) {
-        reader->thread = NULL;
+        reader->thread = nullptr;
         return;
     }
-    const char *name = named ? dump_text(dump, text + 1, (size_t)(end - text - 1)) : NULL;
+    const char *name = named ? dump_text(dump, text + 1, (size_t)(end - text - 1)) : nullptr;
     reader->thread = java_dump_add_thread(reader->java, id, name);
     struct thread *thread = reader->thread->thread;
     thread->internal = !named;
@@ -149,7 +149,7 @@ static void read_thread(struct javacore *reader, const char *text)
 
 static void read_java_thread(struct javacore *reader, const char *text)
 {
-    reader->thread->thread->daemon = strstr(text, "isDaemon:true") != NULL;
+    reader->thread->thread->daemon = strstr(text, "isDaemon:true") != nullptr;
 }
 
 static void read_native_thread(struct javacore *reader, const char *text)
@@ -160,7 +160,7 @@ static void read_native_thread(struct javacore *reader, const char *text)
 static void read_cpu(struct javacore *reader, const char *text)
 {
     const char *total = scan_after(text, "total: ");
-    double seconds = total ? g_ascii_strtod(total, NULL) : -1;
+    double seconds = total ? g_ascii_strtod(total, nullptr) : -1;
     if (seconds >= 0 && seconds < 9e9)
         reader->thread->thread->cpu_ns = (int64_t)(seconds * (double)NS_PER_S + 0.5);
 }
@@ -169,8 +169,8 @@ static void read_block(struct javacore *reader, const char *text)
 {
     struct java_thread *record = reader->thread;
     record->awaited = java_lock_parse(reader->dump, scan_after(text, "on: "));
-    record->parked = scan_past(text, "Parked") != NULL;
-    record->entering = scan_past(text, "Blocked") != NULL;
+    record->parked = scan_past(text, "Parked") != nullptr;
+    record->entering = scan_past(text, "Blocked") != nullptr;
     record->owner_id = thread_address(text);
 }
 
@@ -178,22 +178,21 @@ static void read_frame(struct javacore *reader, const char *text)
 {
     text = scan_past(text, "at ");
     const struct frame *frame =
-        text ? java_frame_parse_slashed(reader->dump, reader->frame_cache, text) : NULL;
+        text ? java_frame_parse_slashed(reader->dump, reader->frame_cache, text) : nullptr;
     if (frame)
         dump_add_frame(reader->dump, frame);
 }
 
 static void read_entered_lock(struct javacore *reader, const char *text)
 {
-    java_dump_hold_monitor(reader->java,
-                           java_lock_parse(reader->dump, scan_after(text, "entered lock: ")), NULL);
+    java_dump_hold_monitor(
+        reader->java, java_lock_parse(reader->dump, scan_after(text, "entered lock: ")), nullptr);
 }
 
-static void read_end_of_threads(struct javacore *reader, const char *text)
+static void read_end_of_threads(struct javacore *reader, const char *)
 {
-    (void)text;
     reader->past_threads |= reader->in_threads;
-    reader->thread = NULL;
+    reader->thread = nullptr;
 }
 
 static const struct {
@@ -249,7 +248,7 @@ static void apply_claims(struct javacore *reader)
 {
     FOR_EACH_VALUE (struct claim, claim, reader->claims) {
         const struct thread *waiter = dump_find_thread(reader->dump, claim->waiter);
-        struct java_thread *record = waiter ? reader->java->threads->pdata[waiter->index] : NULL;
+        struct java_thread *record = waiter ? reader->java->threads->pdata[waiter->index] : nullptr;
         if (!record || !claim->waiter || (record->awaited.address && record->owner_id))
             continue;
         record->awaited = claim->lock;

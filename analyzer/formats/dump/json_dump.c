@@ -36,7 +36,7 @@ static const char *find_object(const char *line)
            !scan_past(value_of(key, "\"threads\""), "["))
         key = strstr(key + 1, "\"thread");
     // A brace just before the key is no part of a log's prefix.
-    const char *brace = key ? memrchr(line, '{', (size_t)(key - line)) : NULL;
+    const char *brace = key ? memrchr(line, '{', (size_t)(key - line)) : nullptr;
     return brace && scan_blanks(brace + 1) == key ? brace : key;
 }
 
@@ -45,7 +45,7 @@ static const char *find_array(const char *line)
 {
     const char *rest = scan_blanks(scan_past(line, "["));
     const char *first = scan_blanks(scan_past(rest, "{"));
-    return scan_done(rest) || scan_done(first) || scan_past(first, "\"") ? line : NULL;
+    return scan_done(rest) || scan_done(first) || scan_past(first, "\"") ? line : nullptr;
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
@@ -54,9 +54,9 @@ static void *begin(struct dump *dump, const struct import_context *context)
     reader->dump = dump;
     reader->java = java_dump_new(dump);
     reader->frame_cache = context->frame_cache;
-    reader->string = g_string_new(NULL);
+    reader->string = g_string_new(nullptr);
     reader->key = g_string_new("threads");
-    reader->thread = g_string_new(NULL);
+    reader->thread = g_string_new(nullptr);
     return reader;
 }
 
@@ -70,16 +70,16 @@ static void read_member(struct json_dump *reader, const char *key, const char *v
     else if (strcmp(key, "runtimeVersion") == 0)
         java_set_version(dump, value);
     else if (strcmp(key, "container") == 0)
-        reader->container = scan_past(value, "<root>") ? NULL : dump_text_until(dump, value, "");
+        reader->container = scan_past(value, "<root>") ? nullptr : dump_text_until(dump, value, "");
 }
 
 static void read_thread(struct json_dump *reader)
 {
-    json_t *object = json_loadb(reader->thread->str, reader->thread->len, JSON_ALLOW_NUL, NULL);
+    json_t *object = json_loadb(reader->thread->str, reader->thread->len, JSON_ALLOW_NUL, nullptr);
     if (!object && reader->thread->len < MAX_JSON_THREAD_BYTES) {
         g_autofree char *valid =
             g_utf8_make_valid(reader->thread->str, (gssize)reader->thread->len);
-        object = json_loads(valid, JSON_ALLOW_NUL, NULL);
+        object = json_loads(valid, JSON_ALLOW_NUL, nullptr);
     }
     if (!json_thread_add(reader->java, reader->frame_cache, object, reader->container))
         reader->dump->snapshot->incomplete = "some of the dump's threads are not valid JSON";
@@ -132,7 +132,7 @@ static void close_bracket(struct json_dump *reader, const char *at)
     reader->ended = reader->depth <= 0;
 }
 
-/** Returns what follows the token at @at, or NULL if JSON has none like it. */
+/** Returns what follows the token at @at, or nullptr if JSON has none like it. */
 static const char *read_token(struct json_dump *reader, const char *at)
 {
     size_t length = strspn(at, DIGITS "+-.Eaeflnrstu");
@@ -141,7 +141,7 @@ static const char *read_token(struct json_dump *reader, const char *at)
     } else if (*at == '}' || *at == ']') {
         close_bracket(reader, at);
     } else if (length == 0 && !strchr("\":,", *at)) {
-        return NULL;
+        return nullptr;
     } else if (in_thread(reader)) {
         keep(reader, at, MAX(length, 1));
     } else if (*at == '"') {
@@ -170,7 +170,7 @@ static bool read_line(void *state, const struct line *line)
             at = *at == ' ' ? scan_blanks(at) : read_token(reader, at);
     }
     reader->dump->closed |= reader->ended || !at || (reader->in_string && !line->continues);
-    return at != NULL;
+    return at != nullptr;
 }
 
 static void finish(void *state)
@@ -187,4 +187,4 @@ static void finish(void *state)
 
 const struct importer json_object_importer = {find_object, false,  begin,
                                               read_line,   finish, {"\"thread"}};
-const struct importer json_array_importer = {find_array, true, begin, read_line, finish, {NULL}};
+const struct importer json_array_importer = {find_array, true, begin, read_line, finish, {nullptr}};

@@ -18,7 +18,7 @@ static const char *text_at(struct dump *dump, const json_t *object, const char *
     const json_t *value = json_object_get(object, key);
     return json_is_string(value)
                ? dump_text(dump, json_string_value(value), json_string_length(value))
-               : NULL;
+               : nullptr;
 }
 
 /** 0 for none. jcmd writes its numbers as strings. */
@@ -33,7 +33,7 @@ static uint64_t id_at(const json_t *object, const char *key)
 static const struct frame *frame_at_depth(const struct dump *dump, const json_t *depth)
 {
     json_int_t at = json_integer_value(depth);
-    return at >= 0 && at < dump->frames->len ? dump->frames->pdata[at] : NULL;
+    return at >= 0 && at < dump->frames->len ? dump->frames->pdata[at] : nullptr;
 }
 
 static void read_jcmd_locks(struct java_dump *java, const json_t *object)
@@ -41,8 +41,8 @@ static void read_jcmd_locks(struct java_dump *java, const json_t *object)
     struct dump *dump = java->dump;
     struct java_thread *record = java->last;
     const json_t *blocker = json_object_get(object, "parkBlocker");
-    record->parked = blocker != NULL;
-    record->entering = string_at(object, "blockedOn") != NULL;
+    record->parked = blocker != nullptr;
+    record->entering = string_at(object, "blockedOn") != nullptr;
     record->awaited = java_lock_parse(dump, string_at(object, "blockedOn")
                                                 ?: string_at(object, "waitingOn")
                                                 ?: string_at(blocker, "object"));
@@ -50,10 +50,10 @@ static void read_jcmd_locks(struct java_dump *java, const json_t *object)
     java->shows_synchronizers |= record->owner_id != 0;
 
     size_t i = 0;
-    const json_t *owned = NULL;
+    const json_t *owned = nullptr;
     json_array_foreach (json_object_get(object, "monitorsOwned"), i, owned) {
         size_t j = 0;
-        const json_t *lock = NULL;
+        const json_t *lock = nullptr;
         json_array_foreach (json_object_get(owned, "locks"), j, lock)
             java_dump_hold_monitor(java, java_lock_parse(dump, json_string_value(lock)),
                                    frame_at_depth(dump, json_object_get(owned, "depth")));
@@ -67,8 +67,8 @@ static void add_jcmd_thread(struct java_dump *java, GHashTable *frame_cache, con
     struct java_thread *record =
         java_dump_add_thread(java, id_at(object, "tid"), text_at(dump, object, "name"));
     size_t i = 0;
-    const json_t *text = NULL;
-    const struct frame *outermost = NULL;
+    const json_t *text = nullptr;
+    const struct frame *outermost = nullptr;
     json_array_foreach (json_object_get(object, "stack"), i, text) {
         const struct frame *frame =
             java_frame_parse(dump, frame_cache, json_string_value(text) ?: "");
@@ -82,7 +82,7 @@ static void add_jcmd_thread(struct java_dump *java, GHashTable *frame_cache, con
         json_is_true(json_object_get(object, "virtual")) ||
         (outermost && scan_past(outermost->function, "java.lang.VirtualThread.run"));
     thread->daemon = thread->is_virtual;
-    thread->group = thread->is_virtual ? container : NULL;
+    thread->group = thread->is_virtual ? container : nullptr;
     record->carrier_id = id_at(object, "carrier");
     java->shows_virtual_threads = true;
     java->shows_locks |= thread->state != THREAD_UNKNOWN;
@@ -97,11 +97,11 @@ static struct java_lock actuator_lock(struct dump *dump, const json_t *lock)
 static const struct frame *actuator_frame(struct dump *dump, const json_t *element)
 {
     g_autofree char *function = g_strconcat(string_at(element, "className") ?: "?", ".",
-                                            string_at(element, "methodName") ?: "?", NULL);
+                                            string_at(element, "methodName") ?: "?", nullptr);
     json_int_t line = json_integer_value(json_object_get(element, "lineNumber"));
     bool native = line == NATIVE_METHOD_LINE;
     return names_frame(dump->names, dump_text(dump, function, strlen(function)),
-                       native ? NULL : text_at(dump, element, "fileName"),
+                       native ? nullptr : text_at(dump, element, "fileName"),
                        native ? LINE_NATIVE : (int)CLAMP(line, LINE_UNKNOWN, INT32_MAX));
 }
 
@@ -115,11 +115,11 @@ static void add_actuator_thread(struct java_dump *java, const json_t *object)
     record->awaited = java_lock_parse(dump, string_at(object, "lockName"));
     record->owner_id = id_at(object, "lockOwnerId");
     size_t i = 0;
-    const json_t *item = NULL;
+    const json_t *item = nullptr;
     json_array_foreach (json_object_get(object, "stackTrace"), i, item)
         dump_add_frame(dump, actuator_frame(dump, item));
     json_array_foreach (json_object_get(object, "lockedMonitors"), i, item)
-        java_dump_hold_monitor(java, actuator_lock(dump, item), NULL);
+        java_dump_hold_monitor(java, actuator_lock(dump, item), nullptr);
     json_array_foreach (json_object_get(object, "lockedSynchronizers"), i, item)
         java_dump_hold_synchronizer(java, actuator_lock(dump, item));
     record->thread->internal = record->thread->daemon && dump->frames->len == 0;

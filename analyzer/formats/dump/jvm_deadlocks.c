@@ -9,7 +9,7 @@ struct link {
     struct java_lock lock;
     bool parked;
     GPtrArray *frames;
-    struct link *next;  /* in its chain, or NULL */
+    struct link *next;  /* in its chain, or nullptr */
     struct link *first; /* of its chain */
     struct java_thread *thread;
 };
@@ -79,7 +79,7 @@ bool jvm_deadlocks_read_line(struct jvm_deadlocks *deadlocks, const char *text)
     bool starts = scan_past(text, "Found one Java-level deadlock");
     if (starts || scan_past(text, "Java stack information for the threads listed above")) {
         deadlocks->in_stacks = !starts;
-        deadlocks->current = NULL;
+        deadlocks->current = nullptr;
         return true;
     }
     size_t length = strlen(text);
@@ -88,7 +88,7 @@ bool jvm_deadlocks_read_line(struct jvm_deadlocks *deadlocks, const char *text)
         return true;
     }
     if (scan_past(text, "Found ") && strstr(text, "deadlock")) {
-        deadlocks->current = NULL;
+        deadlocks->current = nullptr;
         return true;
     }
     return deadlocks->current && read_link(dump, deadlocks->current, text);
@@ -118,7 +118,7 @@ static struct java_thread *add_missing_thread(struct java_dump *java, const stru
 
 static void find_waiters(struct jvm_deadlocks *deadlocks)
 {
-    g_autoptr(GHashTable) threads = address_table_new(NULL);
+    g_autoptr(GHashTable) threads = address_table_new(nullptr);
     FOR_EACH (struct java_thread, record, deadlocks->java->threads) {
         if (record->awaited.address || record->thread->state != THREAD_RUNNABLE)
             g_hash_table_insert(threads, key_of(record->thread->name, record->awaited.address),
@@ -143,8 +143,8 @@ static void find_waiters(struct jvm_deadlocks *deadlocks)
 static const struct link *owner_link(const struct link *link)
 {
     if (link->next)
-        return link->next->waiter == link->owner ? link->next : NULL;
-    const struct link *owner = NULL;
+        return link->next->waiter == link->owner ? link->next : nullptr;
+    const struct link *owner = nullptr;
     for (const struct link *earlier = link->first; earlier != link; earlier = earlier->next) {
         if (earlier->waiter == link->owner && !owner)
             owner = earlier;

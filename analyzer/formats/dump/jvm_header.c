@@ -18,7 +18,7 @@ static int64_t scan_duration(const char *text)
         }
     }
     text = scan_blanks(text);
-    if (!scan_past_any(text, (const char *const[]){"ns", "ms", "s", NULL}))
+    if (!scan_past_any(text, (const char *const[]){"ns", "ms", "s", nullptr}))
         return UNKNOWN;
     amount *= (double)(*text == 'n' ? 1 : *text == 'm' ? NS_PER_MS : NS_PER_S);
     return amount < 9e18 ? (int64_t)(amount + 0.5) : UNKNOWN;
@@ -26,7 +26,7 @@ static int64_t scan_duration(const char *text)
 
 static void parse_word(const char *word, struct jvm_header *header)
 {
-    static const char *const java_ids[] = {"#", "Id=", "id=", "t@", NULL};
+    static const char *const java_ids[] = {"#", "Id=", "id=", "t@", nullptr};
     const char *value = scan_past_any(word, java_ids);
     if (value && !header->has_java_id && scan_number(value, 10, &header->id)) {
         header->has_java_id = true;
@@ -43,8 +43,8 @@ static void parse_word(const char *word, struct jvm_header *header)
     } else if (scan_past(word, "elapsed=")) {
         header->elapsed_ns = scan_duration(word + strlen("elapsed="));
     } else if (header->state == THREAD_UNKNOWN) {
-        header->daemon |= scan_past(word, "daemon") != NULL;
-        header->is_virtual |= scan_past(word, "virtual") != NULL;
+        header->daemon |= scan_past(word, "daemon") != nullptr;
+        header->is_virtual |= scan_past(word, "virtual") != nullptr;
         header->state = java_state_parse(scan_past(word, "state=") ?: word);
     }
 }
@@ -62,7 +62,7 @@ static void parse_words(struct jvm_header *header)
 static bool ends_name(const char *after_quote)
 {
     static const char *const followers[] = {
-        "#", "daemon ", "prio=", "os_prio=", "tid=", "Id=", "id=", "- Thread t@", "t@", NULL};
+        "#", "daemon ", "prio=", "os_prio=", "tid=", "Id=", "id=", "- Thread t@", "t@", nullptr};
     size_t gap = strspn(after_quote, " ,(");
     const char *rest = scan_past_any(after_quote + gap, followers);
     return gap > 0 && rest && (g_ascii_isxdigit(*rest) || after_quote[gap] == 'd');
@@ -91,7 +91,8 @@ static bool parse_quoted(const char *text, struct jvm_header *header)
     if (header->layout == LAYOUT_MXBEAN) {
         // A log's `user "ann" id=7` has the same shape.
         return header->state != THREAD_UNKNOWN || header->cpu_ns != UNKNOWN ||
-               scan_find_any(header->rest, (const char *const[]){"t@", "NEW", "TERMINATED", NULL});
+               scan_find_any(header->rest,
+                             (const char *const[]){"t@", "NEW", "TERMINATED", nullptr});
     }
     if (header->has_java_id)
         return header->vm_address || header->tid || strstr(header->rest, "prio=");
@@ -104,7 +105,7 @@ static bool parse_quoted(const char *text, struct jvm_header *header)
 bool jvm_header_parse_plain(const char *text, struct jvm_header *header)
 {
     *header = (struct jvm_header){.cpu_ns = UNKNOWN, .elapsed_ns = UNKNOWN};
-    const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL;
+    const char *quote = *text == '"' ? strchr(text + 1, '"') : nullptr;
     if (!quote || (quote[1] && quote[1] != ' '))
         return false;
     header->name = text + 1;
@@ -133,7 +134,7 @@ static bool parse_jcmd(const char *name, struct jvm_header *header)
     parse_words(header);
     return header->state != THREAD_UNKNOWN ||
            scan_done(scan_past(header->rest, " virtual") ?: header->rest) ||
-           scan_find_any(header->rest, (const char *const[]){" NEW ", " TERMINATED ", NULL});
+           scan_find_any(header->rest, (const char *const[]){" NEW ", " TERMINATED ", nullptr});
 }
 
 static bool parse_agent(const char *text, struct jvm_header *header)
@@ -147,7 +148,7 @@ static bool parse_agent(const char *text, struct jvm_header *header)
     // Its "BLOCKED" is every thread that neither runs Java nor native code.
     if (scan_past(state, "IN_"))
         header->state = THREAD_RUNNABLE;
-    return state != NULL;
+    return state != nullptr;
 }
 
 bool jvm_header_parse(const char *text, struct jvm_header *header)
@@ -170,9 +171,9 @@ const char *jvm_header_find(const char *line)
     struct jvm_header header;
     const char *quote = strchr(line, '"');
     if (!quote || (quote - line > 3 && scan_past(quote - 3, "by ")))
-        return NULL; // or it is a lock's owner
+        return nullptr; // or it is a lock's owner
     const char *hash = memrchr(line, '#', (size_t)(quote - line));
     if (hash && jvm_header_parse(hash, &header))
         return hash;
-    return jvm_header_parse(quote, &header) ? quote : NULL;
+    return jvm_header_parse(quote, &header) ? quote : nullptr;
 }

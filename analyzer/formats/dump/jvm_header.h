@@ -34,7 +34,7 @@ bool jvm_header_parse(const char *text, struct jvm_header *header);
 /** A quoted name and any words. Only a state, there or on the next line, makes that a header. */
 bool jvm_header_parse_plain(const char *text, struct jvm_header *header);
 
-/** Where a header with a quoted name starts in @line, or NULL. */
+/** Where a header with a quoted name starts in @line, or nullptr. */
 const char *jvm_header_find(const char *line);
 
 /** Whether @text starts as a header does, so that its name may go on in the next line. */

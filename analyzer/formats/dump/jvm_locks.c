@@ -8,12 +8,12 @@ static void read_owner(struct java_dump *java, const char *text)
 {
     struct java_thread *record = java->last;
     const char *name = scan_after(text, "owned by \"");
-    const char *end = name ? strrchr(name, '"') : NULL;
+    const char *end = name ? strrchr(name, '"') : nullptr;
     if (end) {
         record->owner_name = dump_text(java->dump, name, (size_t)(end - name));
         java->shows_locks = true;
     }
-    static const char *const ids[] = {" Id=", " id=", " t@", " #", NULL};
+    static const char *const ids[] = {" Id=", " id=", " t@", " #", nullptr};
     for (const char *at = strstr(text, "owne"); at && (at = strchr(at, ' ')); at++)
         scan_number(scan_past_any(at, ids), 10, &record->owner_id);
 }
@@ -35,10 +35,10 @@ void jvm_locks_read_after_state(struct java_dump *java, const char *text)
 
 static bool read_item(struct java_dump *java, const char *item, bool in_synchronizers)
 {
-    static const char *const locked[] = {"locked", "Locked", NULL};
-    static const char *const entering[] = {"waiting to lock", "blocked on", NULL};
+    static const char *const locked[] = {"locked", "Locked", nullptr};
+    static const char *const entering[] = {"waiting to lock", "blocked on", nullptr};
     static const char *const waiting[] = {"parking to wait for", "waiting to re-lock in wait()",
-                                          "waiting on", NULL};
+                                          "waiting on", nullptr};
     struct dump *dump = java->dump;
     const char *held = scan_past_any(item, locked);
     const char *class_init = scan_past(item, "waiting on the Class initialization monitor for ");
@@ -48,11 +48,11 @@ static bool read_item(struct java_dump *java, const char *item, bool in_synchron
     } else if (held) {
         const GPtrArray *frames = dump->frames;
         java_dump_hold_monitor(java, java_lock_parse(dump, held),
-                               frames->len ? frames->pdata[frames->len - 1] : NULL);
+                               frames->len ? frames->pdata[frames->len - 1] : nullptr);
     } else if (class_init) {
         java->last->class_init = java_class_name(dump, class_init, strlen(class_init));
     } else if (awaited) {
-        java->last->entering |= scan_past_any(item, entering) != NULL;
+        java->last->entering |= scan_past_any(item, entering) != nullptr;
         java->last->parked |= *item == 'p';
         read_awaited(java, awaited);
     }
@@ -62,7 +62,7 @@ static bool read_item(struct java_dump *java, const char *item, bool in_synchron
 bool jvm_locks_read_line(struct java_dump *java, const char *text, bool *in_synchronizers)
 {
     static const char *const headings[] = {"Locked ownable synchronizers", "Locked synchronizers",
-                                           "Number of locked synchronizers", NULL};
+                                           "Number of locked synchronizers", nullptr};
     if (scan_past_any(text, headings)) {
         *in_synchronizers = java->shows_synchronizers = true;
     } else if (scan_past(text, "owned by ")) {
@@ -74,7 +74,8 @@ bool jvm_locks_read_line(struct java_dump *java, const char *text, bool *in_sync
         java_dump_hold_synchronizer(java, java_lock_parse(java->dump, text + strlen("locks ")));
     } else {
         // Editors and chat programs turn the dash into a bullet.
-        const char *item = scan_past_any(text, (const char *const[]){"- ", "* ", "\u2022 ", NULL});
+        const char *item =
+            scan_past_any(text, (const char *const[]){"- ", "* ", "\u2022 ", nullptr});
         if (!item || !read_item(java, scan_blanks(item), *in_synchronizers))
             return false;
         java->shows_locks = true;

@@ -22,7 +22,7 @@ struct jvm_text {
     struct dump *dump;
     struct java_dump *java;
     GHashTable *frame_cache;
-    struct jvm_deadlocks *deadlocks; /* NULL until the section is met */
+    struct jvm_deadlocks *deadlocks; /* nullptr until the section is met */
     GString *open_header;            /* the start of one whose name has a line end in it */
     unsigned open_header_lines;
     enum jvm_layout layout;
@@ -48,7 +48,7 @@ struct jvm_text {
 static const char *find_start(const char *line)
 {
     static const char *const starts[] = {BANNER, DEADLOCK_HEADING, AGENT_BANNER "process ID",
-                                         AGENT_BANNER "core", NULL};
+                                         AGENT_BANNER "core", nullptr};
     struct jvm_header header;
     const char *agents = strstr(line, "Thread ");
     return agents && jvm_header_parse(agents, &header) ? agents : scan_find_any(line, starts);
@@ -61,8 +61,8 @@ static const char *find_plain_start(const char *line)
     // Logs are full of quotes, so after a prefix the name must be all that is left.
     if (!quote ||
         (quote > line && (quote[-1] != ' ' || strchr(quote + 1, '"') != quote + strlen(quote) - 1)))
-        return NULL;
-    return jvm_header_parse_plain(quote, &header) ? quote : NULL;
+        return nullptr;
+    return jvm_header_parse_plain(quote, &header) ? quote : nullptr;
 }
 
 static void *begin(struct dump *dump, const struct import_context *context)
@@ -71,7 +71,7 @@ static void *begin(struct dump *dump, const struct import_context *context)
     reader->dump = dump;
     reader->java = java_dump_new(dump);
     reader->frame_cache = context->frame_cache;
-    reader->open_header = g_string_new(NULL);
+    reader->open_header = g_string_new(nullptr);
     dump->headless = true;
 
     // jcmd prints "PID:" and the date; Thread.dump_to_file the pid, the date and the version.
@@ -93,7 +93,7 @@ static void *begin(struct dump *dump, const struct import_context *context)
 
 static void read_banner(struct jvm_text *reader, const char *text)
 {
-    static const char *const kinds[] = {" 64-Bit", " Server VM", " Client VM", " VM", NULL};
+    static const char *const kinds[] = {" 64-Bit", " Server VM", " Client VM", " VM", nullptr};
     struct dump *dump = reader->dump;
     dump->snapshot->pid = reader->stated_pid;
     text = scan_past(scan_after(text, "] "), "(") ?: scan_blanks(text);
@@ -160,7 +160,7 @@ static void read_first_header(struct jvm_text *reader, const struct jvm_header *
                             ? header->state != THREAD_UNKNOWN
                             : header->layout != LAYOUT_AGENT && header->layout != LAYOUT_PLAIN;
     if (java->by_poolscope && scan_past_any(reader->dump->snapshot->runtime,
-                                            (const char *const[]){"native", "cpython", NULL}))
+                                            (const char *const[]){"native", "cpython", nullptr}))
         java->shows_locks = false; // until a line does
     if (header->layout == LAYOUT_JCMD && reader->stated_pid) {
         reader->dump->headless = false;
@@ -173,7 +173,7 @@ static void read_hotspot_header(struct jvm_text *reader, const struct jvm_header
 {
     struct java_thread *record = reader->java->last;
     reader->saw_vm_addresses |= header->vm_address != 0;
-    record->in_vm_wait = strstr(header->rest, "in Object.wait") != NULL;
+    record->in_vm_wait = strstr(header->rest, "in Object.wait") != nullptr;
     if (strstr(header->rest, "waiting for monitor entry"))
         reader->vm_state = THREAD_BLOCKED;
     else if (strstr(header->rest, " runnable"))
@@ -254,7 +254,7 @@ static bool add_frame(struct jvm_text *reader, const struct frame *frame)
         jvm_deadlocks_add_frame(reader->deadlocks, frame);
     else if (frame)
         dump_add_frame(reader->dump, frame);
-    return frame != NULL;
+    return frame != nullptr;
 }
 
 /** A frame without its "at": the agent's, jcmd's in JDK 21, or one of a wrapped line. */
@@ -269,7 +269,7 @@ static bool read_bare_frame(struct jvm_text *reader, const char *text)
 static bool read_thread_line(struct jvm_text *reader, const char *text)
 {
     static const char *const remarks[] = {
-        "Carrying virtual thread", "JavaThread state:", "No compile task", "Compiling:", NULL};
+        "Carrying virtual thread", "JavaThread state:", "No compile task", "Compiling:", nullptr};
     struct java_thread *record = reader->java->last;
     const char *state = scan_past(text, STATE_LINE);
     uint64_t id = 0;
@@ -277,7 +277,7 @@ static bool read_thread_line(struct jvm_text *reader, const char *text)
         record->thread->state = java_state_parse(scan_blanks(state));
         jvm_locks_read_after_state(reader->java, state);
     } else if (scan_number(scan_past(text, "Mounted virtual thread #"), 10, &id)) {
-        struct java_thread *mounted = start_thread(reader, id, NULL);
+        struct java_thread *mounted = start_thread(reader, id, nullptr);
         mounted->carrier_id = record->thread->id;
         mounted->thread->is_virtual = mounted->thread->daemon = true;
     } else if (scan_past(text, "...") || scan_past(text, "\u2026")) {
@@ -308,7 +308,7 @@ static bool read_outer_line(struct jvm_text *reader, const char *text)
         reader->past_java_threads = reader->past_threads = true;
     } else if (scan_past(text, DEADLOCK_HEADING)) {
         end_thread(reader, STACK_COMPLETE);
-        reader->past_java_threads |= reader->java->last != NULL;
+        reader->past_java_threads |= reader->java->last != nullptr;
         reader->deadlocks = reader->deadlocks ?: jvm_deadlocks_new(reader->java);
         reader->in_deadlocks = true;
         return jvm_deadlocks_read_line(reader->deadlocks, text);
@@ -322,7 +322,7 @@ static bool read_outer_line(struct jvm_text *reader, const char *text)
 /** A log line in the middle of a stack does no harm, unless it brings frames of its own. */
 static void pass_foreign_line(struct jvm_text *reader, const char *text)
 {
-    static const char *const throwables[] = {"Exception", "Error", "Throwable", NULL};
+    static const char *const throwables[] = {"Exception", "Error", "Throwable", nullptr};
     int64_t ns = 0;
     if (reader->after_blank && (reader->dump->frames->len == 0 || stack_looks_whole(reader)))
         end_thread(reader, STACK_COMPLETE);
@@ -410,6 +410,6 @@ const struct importer jvm_text_importer = {
     find_start, false,  begin,
     read_line,  finish, {BANNER, DEADLOCK_HEADING, AGENT_BANNER, "(state = "}};
 const struct importer jvm_header_importer = {jvm_header_find, false,  begin,
-                                             read_line,       finish, {NULL}};
+                                             read_line,       finish, {nullptr}};
 const struct importer plain_java_importer = {find_plain_start, true,   begin,
-                                             read_line,        finish, {NULL}};
+                                             read_line,        finish, {nullptr}};

@@ -73,7 +73,7 @@ static const char *read_code_unit(const char *in, gunichar *unit)
     for (int i = 0; in && i < 4; i++) {
         int digit = g_ascii_xdigit_value(*in);
         *unit = *unit << 4 | (gunichar)MAX(digit, 0);
-        in = digit < 0 ? NULL : in + 1;
+        in = digit < 0 ? nullptr : in + 1;
     }
     return in;
 }
@@ -102,7 +102,7 @@ static const char *find_message(const char *record)
     // Docker, journalctl, Logstash and Elastic, Google Cloud, and logrus, zap and slog.
     static const char *const keys[] = {
         "\"log\":", "\"MESSAGE\":", "\"message\":", "\"textPayload\":", "\"msg\":"};
-    const char *message = NULL;
+    const char *message = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(keys) && !message; i++)
         message = scan_past(scan_blanks(scan_after(record, keys[i])), "\"");
     return message;
@@ -114,9 +114,9 @@ const char *line_unwrap_json(char *text, size_t length, size_t *message_length)
     while (length > 0 && text[length - 1] == ' ')
         length--;
     bool record = length > 0 && (text[0] == '{' || text[length - 1] == '}');
-    const char *in = record ? find_message(strchr(text, '{')) : NULL;
+    const char *in = record ? find_message(strchr(text, '{')) : nullptr;
     if (!in)
-        return NULL;
+        return nullptr;
     char *out = text;
     for (;;) {
         size_t plain = strcspn(in, "\"\\");

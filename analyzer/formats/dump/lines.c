@@ -49,7 +49,7 @@ struct lines *lines_new(struct input *input)
     struct lines *lines = g_new0(struct lines, 1);
     lines->input = input;
     lines->encoding = encoding;
-    lines->buffer = g_string_new(NULL);
+    lines->buffer = g_string_new(nullptr);
     return lines;
 }
 
@@ -81,7 +81,7 @@ static void check_limits(struct lines *lines)
 {
     uint64_t expansion = 0;
     uint64_t unpacked = input_unpacked(lines->input, &expansion);
-    g_autofree char *why = NULL;
+    g_autofree char *why = nullptr;
     // A file is as long as it is, and a log that was truncated in place starts with any number of
     // NULs.
     if (lines->unbroken_bytes > MAX_UNBROKEN_BYTES && input_seekable_fd(lines->input) < 0)
@@ -164,7 +164,7 @@ static bool unwrap_record(struct lines *lines, size_t length)
         lines->after_return = false;
     }
     text[length] = ending;
-    return message != NULL;
+    return message != nullptr;
 }
 
 static void count_single_letters(struct lines *lines, size_t length, char ending)

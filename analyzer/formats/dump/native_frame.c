@@ -61,7 +61,7 @@ static const struct frame *make_frame(struct dump *dump, const char *text, const
         length ? dump_text(dump, text, length) : names_string(dump->names, NAMELESS_FUNCTION);
     const char *module =
         library ? base_name(dump, library, strlen(library)) : names_string(dump->names, "");
-    return names_native_frame(dump->names, function, NULL, LINE_UNKNOWN, module);
+    return names_native_frame(dump->names, function, nullptr, LINE_UNKNOWN, module);
 }
 
 const struct frame *native_frame_locate(struct dump *dump, const struct frame *frame,
@@ -88,10 +88,10 @@ const struct frame *native_frame_parse_gdb(struct dump *dump, const char *text)
     text += g_str_has_prefix(text, "in ") ? strlen("in ") : 0;
     // Only what follows the last bracket is sure to be outside the arguments.
     const char *place = strrchr(text, ')');
-    place = place && !strchr(place, '"') ? scan_blanks(place + 1) : NULL;
+    place = place && !strchr(place, '"') ? scan_blanks(place + 1) : nullptr;
     const char *source = scan_past(place, "at ");
     const char *library =
-        scan_past(place, "from ") ?: (source && !strchr(source, ':') ? source : NULL);
+        scan_past(place, "from ") ?: (source && !strchr(source, ':') ? source : nullptr);
     const struct frame *frame = make_frame(dump, text, library);
     return source ? native_frame_locate(dump, frame, source) : frame;
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 struct origin {
-    const char *runtime; /* NULL before the first dump */
+    const char *runtime; /* nullptr before the first dump */
     const char *version;
     int pid;
     uint64_t identity;
@@ -22,7 +22,7 @@ struct origin {
 struct origin *origin_new(void)
 {
     struct origin *origin = g_new0(struct origin, 1);
-    origin->thread_names = address_table_new(NULL);
+    origin->thread_names = address_table_new(nullptr);
     return origin;
 }
 
@@ -61,16 +61,16 @@ const char *origin_contradiction(const struct origin *origin, const struct dump 
 {
     const struct snapshot *snapshot = dump->snapshot;
     if (!origin->runtime)
-        return NULL;
+        return nullptr;
     if (strcmp(origin->runtime, snapshot->runtime) != 0)
         return "their runtimes differ";
     if (origin->pid && snapshot->pid && origin->pid != snapshot->pid)
         return "their pids differ";
     if (origin->identity && dump->identity)
-        return origin->identity == dump->identity ? NULL : "they are of different runs of a JVM";
+        return origin->identity == dump->identity ? nullptr : "they are of different runs of a JVM";
     if (versions_differ(origin->version, snapshot->version))
         return "their versions differ";
-    return threads_differ(origin, dump) ? "their threads differ" : NULL;
+    return threads_differ(origin, dump) ? "their threads differ" : nullptr;
 }
 
 void origin_learn(struct origin *origin, const struct dump *dump)

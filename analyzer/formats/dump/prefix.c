@@ -8,7 +8,7 @@ void prefix_learn(struct prefix *prefix, const char *line, size_t length)
         length = 0;
     memcpy(prefix->example, line, length);
     prefix->example[length] = '\0';
-    prefix->words_vary = strpbrk(prefix->example, DIGITS) != NULL;
+    prefix->words_vary = strpbrk(prefix->example, DIGITS) != nullptr;
 }
 
 static bool in_word(char byte)

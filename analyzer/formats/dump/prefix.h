@@ -3,7 +3,6 @@
 
 #include "base/limits.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct prefix {

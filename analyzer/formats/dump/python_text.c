@@ -18,20 +18,20 @@ struct header {
     int tid;
     const char *name;
     size_t name_length;
-    const char *status; /* py-spy's; NULL for faulthandler */
+    const char *status; /* py-spy's; nullptr for faulthandler */
     bool current;
 };
 
 static void set_name(struct header *header, const char *name, char closing)
 {
-    const char *end = name ? strrchr(name, closing) : NULL;
+    const char *end = name ? strrchr(name, closing) : nullptr;
     header->name = end ? name : "";
     header->name_length = end ? (size_t)(end - name) : 0;
 }
 
 static bool parse_header(const char *text, struct header *header)
 {
-    static const char *const statuses[] = {" (idle", " (active", " (gil", NULL};
+    static const char *const statuses[] = {" (idle", " (active", " (gil", nullptr};
     *header = (struct header){.name = "", .current = *text != 'T'};
     if (scan_done(scan_past(text, "Stack" MOST_RECENT_FIRST)))
         return true;
@@ -58,13 +58,14 @@ static const char *scan_process(const char *text)
 static const char *find_start(const char *line)
 {
     struct header header;
-    const char *start = strstr(line, MOST_RECENT_FIRST)
-                            ? scan_find_any(line, (const char *const[]){"Current thread ",
-                                                                        "Thread ", "Stack (", NULL})
-                            : strstr(line, "Thread ");
+    const char *start =
+        strstr(line, MOST_RECENT_FIRST)
+            ? scan_find_any(line,
+                            (const char *const[]){"Current thread ", "Thread ", "Stack (", nullptr})
+            : strstr(line, "Thread ");
     if (start && parse_header(start, &header))
         return start;
-    return NULL;
+    return nullptr;
 }
 
 /** What py-spy and faulthandler print above the first thread. */
@@ -105,7 +106,7 @@ static void *begin(struct dump *dump, const struct import_context *context)
 static bool read_header(struct python_text *reader, const struct header *header)
 {
     struct dump *dump = reader->dump;
-    bool by_py_spy = header->status != NULL;
+    bool by_py_spy = header->status != nullptr;
     if (dump_find_thread(dump, header->id) || (reader->started && by_py_spy != reader->by_py_spy))
         return false;
     reader->started = true;
@@ -129,11 +130,11 @@ static const struct frame *parse_faulthandler_frame(struct dump *dump, const cha
     const char *file = scan_past(text, "File \"");
     const char *line = scan_after(file, "\", line ");
     if (!line)
-        return NULL;
+        return nullptr;
     // A traceback, which runs the other way, has a comma before its "in".
     const char *function = scan_past(line + strspn(line, DIGITS "?"), " in ");
     if (!function)
-        return NULL;
+        return nullptr;
     size_t file_length = (size_t)(line - file) - strlen("\", line ");
     return names_frame(dump->names, dump_text_until(dump, function, ""),
                        dump_text(dump, file, file_length), scan_int(line));
@@ -145,7 +146,7 @@ static const struct frame *parse_py_spy_frame(struct dump *dump, const char *tex
     size_t first_word = strcspn(text, " ");
     // The values of --locals follow a name and a colon, and are application data.
     if (!open || open == text || text[first_word - 1] == ':' || !g_str_has_suffix(text, ")"))
-        return NULL;
+        return nullptr;
     const char *place = open + strlen(" (");
     size_t length = strlen(place) - 1;
     const char *colon = memrchr(place, ':', length);
@@ -153,15 +154,15 @@ static const struct frame *parse_py_spy_frame(struct dump *dump, const char *tex
     const char *file = dump_text(dump, place, line ? (size_t)(colon - place) : length);
     bool python = g_str_has_suffix(file, ".py") || *file == '<';
     if (text + first_word != open && (python || !strpbrk(text, ":<")))
-        return NULL;
+        return nullptr;
     const char *function = dump_text(dump, text, (size_t)(open - text));
     return python || line ? names_frame(dump->names, function, file, line)
-                          : names_native_frame(dump->names, function, NULL, LINE_UNKNOWN, file);
+                          : names_native_frame(dump->names, function, nullptr, LINE_UNKNOWN, file);
 }
 
 static bool read_in_thread(struct python_text *reader, const char *text)
 {
-    static const char *const remarks[] = {"<no Python frame>", "Garbage-collecting", NULL};
+    static const char *const remarks[] = {"<no Python frame>", "Garbage-collecting", nullptr};
     struct dump *dump = reader->dump;
     if (scan_done(scan_past(text, "..."))) {
         // After a blank line it stands for threads: faulthandler stops at 100 of them.
@@ -180,7 +181,7 @@ static bool read_in_thread(struct python_text *reader, const char *text)
 
 static bool read_line(void *state, const struct line *line)
 {
-    static const char *const next_dumps[] = {"Timeout (", FATAL_ERROR, "Python v", NULL};
+    static const char *const next_dumps[] = {"Timeout (", FATAL_ERROR, "Python v", nullptr};
     struct python_text *reader = state;
     struct header header;
     bool ours = true;

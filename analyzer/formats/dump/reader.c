@@ -23,7 +23,7 @@ static const struct importer *const importers[] = {
     &hadoop_text_importer, &json_array_importer,  &plain_java_importer,
 };
 
-G_STATIC_ASSERT(G_N_ELEMENTS(importers) <= SIEVE_GROUPS);
+static_assert(G_N_ELEMENTS(importers) <= SIEVE_GROUPS);
 
 struct dump_reader {
     struct sieve sieve; /* of the importers' marks */
@@ -68,7 +68,7 @@ struct dump_reader *dump_reader_new(struct input *input, struct names *names,
     reader->names = names;
     reader->progress = progress;
     reader->lines = lines_new(input);
-    reader->frame_cache = g_hash_table_new_full(line_hash, g_str_equal, g_free, NULL);
+    reader->frame_cache = g_hash_table_new_full(line_hash, g_str_equal, g_free, nullptr);
     for (unsigned i = 0; i < G_N_ELEMENTS(importers); i++)
         for (const char *const *mark = importers[i]->marks; *mark; mark++)
             sieve_add(&reader->sieve, *mark, i);
@@ -80,11 +80,11 @@ static struct dump *finish_dump(struct dump_reader *reader)
 {
     g_autoptr(Dump) dump = g_steal_pointer(&reader->dump);
     if (!dump)
-        return NULL;
+        return nullptr;
     reader->importer->finish(reader->state);
     dump_end_stack(dump, STACK_COMPLETE);
     if (dump->snapshot->threads->len == 0)
-        return NULL;
+        return nullptr;
     dump->snapshot->time_ns = dump->snapshot->wall_time_ns;
     reader->found_any = true;
     lines_note_dump(reader->lines);
@@ -117,7 +117,7 @@ static void recall(const struct dump_reader *reader, const char *lines[HISTORY_L
         if (*text)
             *lines++ = text;
     }
-    *lines = NULL;
+    *lines = nullptr;
 }
 
 /** A line that is a date, or a heading just above the dump that ends in one. */
@@ -175,7 +175,7 @@ static const struct importer *find_importer(const struct dump_reader *reader, co
         if (*start)
             return importers[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_over(const struct dump_reader *reader)
@@ -193,20 +193,20 @@ static struct dump *read_line(struct dump_reader *reader, struct line line)
     if (!reader->found_any)
         lookalike_add_line(&reader->lookalike, whole);
     if (continue_dump(reader, &line) || !*whole)
-        return NULL;
+        return nullptr;
 
-    const char *start = NULL;
+    const char *start = nullptr;
     const struct importer *importer = find_importer(reader, whole, line.text, &start);
     if (!importer) {
         remember(reader, whole);
-        return reader->dump && is_over(reader) ? finish_dump(reader) : NULL;
+        return reader->dump && is_over(reader) ? finish_dump(reader) : nullptr;
     }
     prefix_learn(&reader->prefix, whole, (size_t)(start - whole));
     bool prefix_changed = start != line.text;
     line.text = start;
     if (prefix_changed && reader->dump && importer->begin == reader->importer->begin &&
         continue_dump(reader, &line))
-        return NULL;
+        return nullptr;
     struct dump *finished = finish_dump(reader);
     begin_dump(reader, importer, &line);
     return finished;
@@ -241,11 +241,11 @@ bool dump_reader_next(struct dump_reader *reader, struct dump **dump, GError **e
 
 const char *dump_reader_unread(const struct dump_reader *reader)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!input_check(reader->input, &error))
         return names_string(reader->names, error->message);
     if (!lines_saw_wide_text(reader->lines))
-        return NULL;
+        return nullptr;
     return names_take(reader->names,
                       g_strdup_printf("a part of %s is UTF-16 without a byte order mark and was "
                                       "not read; save each dump in a file of its own",

@@ -1,45 +1,44 @@
-/* Picking a line apart. Each function passes a NULL @text on, so that calls can be chained. */
+/* Picking a line apart. Each function passes a nullptr @text on, so that calls can be chained. */
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
-/** What follows @word if @text starts with it; otherwise NULL. */
+/** What follows @word if @text starts with it; otherwise nullptr. */
 static inline const char *scan_past(const char *text, const char *word)
 {
     if (!text)
-        return NULL;
+        return nullptr;
     for (; *word; text++, word++)
         if (*text != *word)
-            return NULL;
+            return nullptr;
     return text;
 }
 
-/** What follows the first of the NULL-terminated @words that @text starts with, or NULL. */
+/** What follows the first of the nullptr-terminated @words that @text starts with, or nullptr. */
 static inline const char *scan_past_any(const char *text, const char *const *words)
 {
-    const char *rest = NULL;
+    const char *rest = nullptr;
     for (; *words && !rest; words++)
         rest = scan_past(text, *words);
     return rest;
 }
 
-/** What follows the first @word anywhere in @text, or NULL. */
+/** What follows the first @word anywhere in @text, or nullptr. */
 static inline const char *scan_after(const char *text, const char *word)
 {
-    const char *found = text ? strstr(text, word) : NULL;
-    return found ? found + strlen(word) : NULL;
+    const char *found = text ? strstr(text, word) : nullptr;
+    return found ? found + strlen(word) : nullptr;
 }
 
-/** The first of the NULL-terminated @words that is anywhere in @text, or NULL. */
+/** The first of the nullptr-terminated @words that is anywhere in @text, or nullptr. */
 static inline const char *scan_find_any(const char *text, const char *const *words)
 {
-    const char *found = NULL;
+    const char *found = nullptr;
     for (; text && *words && !found; words++)
         found = strstr(text, *words);
     return found;
@@ -52,12 +51,13 @@ static inline const char *scan_blanks(const char *text)
     return text;
 }
 
-/** Reads digits of @base, in base 16 with or without "0x". NULL, and @value kept, without any. */
+/** Reads digits of @base, in base 16 with or without "0x". nullptr, and @value kept, without any.
+ */
 static inline const char *scan_number(const char *text, unsigned base, uint64_t *value)
 {
     if (!text || !(base == 16 ? g_ascii_isxdigit(*text) : g_ascii_isdigit(*text)))
-        return NULL;
-    char *end = NULL;
+        return nullptr;
+    char *end = nullptr;
     *value = g_ascii_strtoull(text, &end, base);
     return end;
 }
@@ -76,7 +76,7 @@ static inline int scan_int(const char *text)
     return value <= INT32_MAX ? (int)value : 0;
 }
 
-/** Whether @text is not NULL and has nothing left. */
+/** Whether @text is not nullptr and has nothing left. */
 static inline bool scan_done(const char *text)
 {
     return text && !*text;

@@ -35,8 +35,8 @@ void shelf_free(struct shelf *shelf)
 
 static GBytes *pack(struct shelf *shelf, const struct snapshot *snapshot)
 {
-    g_autoptr(GString) definitions = g_string_new(NULL);
-    g_autoptr(GString) changes = g_string_new(NULL);
+    g_autoptr(GString) definitions = g_string_new(nullptr);
+    g_autoptr(GString) changes = g_string_new(nullptr);
     encoder_add(shelf->encoder, snapshot, definitions, changes);
     encoder_restart(shelf->encoder);
     struct cursor in = {.bytes = (const uint8_t *)definitions->str, .length = definitions->len};
@@ -63,7 +63,7 @@ struct snapshot *shelf_take(struct shelf *shelf, unsigned place)
     if (place == shelf->packed->len)
         return g_steal_pointer(&shelf->latest);
     if (shelf->full)
-        return NULL;
+        return nullptr;
     size_t length = 0;
     const void *compressed = g_bytes_get_data(shelf->packed->pdata[place], &length);
     size_t room = ZSTD_getFrameContentSize(compressed, length);
@@ -71,5 +71,5 @@ struct snapshot *shelf_take(struct shelf *shelf, unsigned place)
     ZSTD_decompress(changes, room, compressed, length);
     decoder_restart(shelf->decoder);
     struct cursor in = {.bytes = changes, .length = room};
-    return decoder_apply(shelf->decoder, &in) ? decoder_snapshot(shelf->decoder) : NULL;
+    return decoder_apply(shelf->decoder, &in) ? decoder_snapshot(shelf->decoder) : nullptr;
 }

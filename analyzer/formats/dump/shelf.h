@@ -9,5 +9,5 @@ void shelf_free(struct shelf *shelf);
 /** Takes @snapshot, and returns its place. */
 unsigned shelf_put(struct shelf *shelf, struct snapshot *snapshot);
 
-/** Once for each place. The caller frees the result, which is NULL past a limit. */
+/** Once for each place. The caller frees the result, which is nullptr past a limit. */
 struct snapshot *shelf_take(struct shelf *shelf, unsigned place);

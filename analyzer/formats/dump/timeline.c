@@ -21,7 +21,7 @@ struct timeline {
     GArray *entries;
     const char *first_text; /* its name */
     unsigned texts;
-    const char *unread; /* a sentence about what was left out, or NULL */
+    const char *unread; /* a sentence about what was left out, or nullptr */
     const char *note;
     bool by_uptime;
     unsigned taken;
@@ -90,7 +90,7 @@ bool timeline_read(struct timeline *timeline, struct input *input,
         timeline->first_text = names_string(timeline->names, input_name(input));
     g_autoptr(DumpReader) reader = dump_reader_new(input, timeline->names, progress);
     for (;;) {
-        g_autoptr(Dump) dump = NULL;
+        g_autoptr(Dump) dump = nullptr;
         if (!dump_reader_next(reader, &dump, error))
             return false;
         if (!dump)
@@ -147,7 +147,7 @@ bool timeline_next(struct timeline *timeline, struct snapshot **snapshot, GError
 {
     if (timeline->taken == 0)
         put_in_order(timeline);
-    *snapshot = NULL;
+    *snapshot = nullptr;
     if (timeline->taken == timeline->entries->len)
         return true;
     const struct entry *entry = &g_array_index(timeline->entries, struct entry, timeline->taken++);

@@ -11,10 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
 /**
  * Reads all of @input. Fails if it holds no dump, or ends with one of another process than the
- * texts before it. @progress may be NULL.
+ * texts before it. @progress may be nullptr.
  */
 bool timeline_read(struct timeline *timeline, struct input *input,
                    void (*progress)(const char *what, double share), GError **error);
 
-/** Once all texts are read: sets @snapshot, which the caller frees, or NULL after the last. */
+/** Once all texts are read: sets @snapshot, which the caller frees, or nullptr after the last. */
 bool timeline_next(struct timeline *timeline, struct snapshot **snapshot, GError **error);

@@ -29,7 +29,7 @@ static const char *scan_date_command(const char *text, struct tm *fields)
     text = scan_blanks(strptime(text, "%a %b %d %T", fields));
     while (text && g_ascii_isupper(*text))
         text++;
-    return text ? strptime(text, " %Y", fields) : NULL;
+    return text ? strptime(text, " %Y", fields) : nullptr;
 }
 
 static const char *scan_fields(const char *text, struct tm *fields)
@@ -39,16 +39,16 @@ static const char *scan_fields(const char *text, struct tm *fields)
     const char *rest = strptime(text, "%Y-%m-%d", fields);
     if (!rest)
         rest = strptime(text, "%Y/%m/%d", fields);
-    rest = scan_past_any(rest, (const char *const[]){" at ", " ", "T", NULL});
-    return rest ? strptime(rest, "%T", fields) : NULL;
+    rest = scan_past_any(rest, (const char *const[]){" at ", " ", "T", nullptr});
+    return rest ? strptime(rest, "%T", fields) : nullptr;
 }
 
 const char *timestamp_scan(const char *text, int64_t *ns)
 {
     struct tm fields = {.tm_isdst = -1};
-    const char *rest = text ? scan_fields(text, &fields) : NULL;
+    const char *rest = text ? scan_fields(text, &fields) : nullptr;
     if (!rest || fields.tm_year + 1900 < FIRST_YEAR || fields.tm_year + 1900 > LAST_YEAR)
-        return NULL;
+        return nullptr;
     int64_t fraction_ns = 0;
     rest = scan_fraction(rest, &fraction_ns);
     const char *zoned = strptime(rest, "%z", &fields);

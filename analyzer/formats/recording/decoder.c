@@ -11,7 +11,7 @@ enum {
 
 struct decoder {
     struct names *names;
-    GPtrArray *defined[DEFINE_STACK + 1]; /* by number; the first is NULL */
+    GPtrArray *defined[DEFINE_STACK + 1]; /* by number; the first is nullptr */
     uint64_t defined_bytes;
     GPtrArray *frames; /* of the stack that is being defined */
     struct flat flat;
@@ -24,7 +24,7 @@ struct decoder *decoder_new(struct names *names)
     decoder->names = names;
     for (size_t i = 0; i < G_N_ELEMENTS(decoder->defined); i++) {
         decoder->defined[i] = g_ptr_array_new();
-        g_ptr_array_add(decoder->defined[i], NULL);
+        g_ptr_array_add(decoder->defined[i], nullptr);
     }
     decoder->frames = g_ptr_array_new();
     decoder_restart(decoder);
@@ -147,7 +147,7 @@ static bool read_list(struct decoder *decoder, struct cursor *in, const struct t
     GArray *old = *list;
     guint old_count = old ? old->len : 0;
     decoder->rows -= rows_in(table, old);
-    *list = count ? g_array_sized_new(FALSE, FALSE, (guint)table->row_size, old_count) : NULL;
+    *list = count ? g_array_sized_new(FALSE, FALSE, (guint)table->row_size, old_count) : nullptr;
     struct list_reader reader = {table, *list, count - 1, old, .unused = old_count};
     bool good = count <= table->most_rows + 1;
     while (good && *list && (*list)->len < reader.wanted)
@@ -185,7 +185,7 @@ static bool read_row(struct decoder *decoder, struct cursor *in, const struct ta
         if (tag >> 1 <= last)
             return false;
         const struct field *field =
-            tag >> 1 <= table->field_count ? &table->fields[(tag >> 1) - 1] : NULL;
+            tag >> 1 <= table->field_count ? &table->fields[(tag >> 1) - 1] : nullptr;
         if (field ? (tag & 1) != (field->type == FIELD_LIST) || !read_field(decoder, in, field, row)
                   : !skip_value(in, tag, 0))
             return false;
@@ -200,7 +200,7 @@ static const void *define_text(struct decoder *decoder, struct cursor *in)
 {
     uint64_t length = wire_get(in);
     if (in->overrun || length > MAX_SENTENCE_BYTES || length > in->length - in->position)
-        return NULL;
+        return nullptr;
     const char *bytes = (const char *)in->bytes + in->position;
     in->position += length;
     decoder->defined_bytes += length;
@@ -209,9 +209,9 @@ static const void *define_text(struct decoder *decoder, struct cursor *in)
 
 static const void *define_frame(struct decoder *decoder, struct cursor *in)
 {
-    struct frame frame = {0};
+    struct frame frame = {};
     if (!read_row(decoder, in, &frame_table, &frame))
-        return NULL;
+        return nullptr;
     return names_native_frame(decoder->names, frame.function, frame.file, frame.line, frame.module);
 }
 
@@ -220,13 +220,13 @@ static const void *define_stack(struct decoder *decoder, struct cursor *in)
     uint64_t end = wire_get(in);
     uint64_t depth = wire_get(in);
     if (end > STACK_INFERRED || depth > MAX_STACK_DEPTH)
-        return NULL;
+        return nullptr;
     const GPtrArray *frames = decoder->defined[DEFINE_FRAME];
     g_ptr_array_set_size(decoder->frames, (int)depth);
     for (size_t i = 0; i < depth; i++) {
         uint64_t number = wire_get(in);
         if (number == 0 || number >= frames->len)
-            return NULL;
+            return nullptr;
         decoder->frames->pdata[i] = frames->pdata[number];
     }
     decoder->defined_bytes += depth * sizeof(void *);
@@ -239,7 +239,7 @@ bool decoder_define(struct decoder *decoder, struct cursor *definitions)
     static const void *(*const definers[])(struct decoder *, struct cursor *) = {
         [DEFINE_TEXT] = define_text, [DEFINE_FRAME] = define_frame, [DEFINE_STACK] = define_stack};
     for (uint64_t kind = 0; (kind = wire_get(definitions)) != DEFINITIONS_END;) {
-        const void *item = kind <= DEFINE_STACK ? definers[kind](decoder, definitions) : NULL;
+        const void *item = kind <= DEFINE_STACK ? definers[kind](decoder, definitions) : nullptr;
         decoder->defined_bytes += DEFINITION_BYTES;
         if (!item || decoder->defined_bytes > MAX_DEFINED_BYTES)
             return false;

@@ -11,7 +11,7 @@ bool decoder_define(struct decoder *decoder, struct cursor *definitions);
 
 bool decoder_apply(struct decoder *decoder, struct cursor *changes);
 
-/** What the changes so far come to, which the caller frees; NULL if that makes no sense. */
+/** What the changes so far come to, which the caller frees; nullptr if that makes no sense. */
 struct snapshot *decoder_snapshot(const struct decoder *decoder);
 
 /** The twin of encoder_restart(). */

@@ -14,7 +14,7 @@ struct encoder *encoder_new(void)
 {
     struct encoder *encoder = g_new0(struct encoder, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(encoder->numbers); i++)
-        encoder->numbers[i] = address_table_new(NULL);
+        encoder->numbers[i] = address_table_new(nullptr);
     encoder_restart(encoder);
     return encoder;
 }
@@ -48,7 +48,7 @@ static void put_definition(struct encoder *encoder, GString *out, enum definitio
         wire_put(out, length);
         g_string_append_len(out, item, (gssize)length);
     } else if (kind == DEFINE_FRAME) {
-        put_row(encoder, out, &frame_table, item, &(struct frame){0});
+        put_row(encoder, out, &frame_table, item, &(struct frame){});
     } else {
         const struct stack *stack = item;
         unsigned depth = MIN(stack->depth, MAX_STACK_DEPTH);
@@ -66,7 +66,7 @@ static uint64_t number_of(struct encoder *encoder, enum definition kind, const v
     if (number || !item)
         return number;
     // Its parts are defined meanwhile, and must come first.
-    g_autoptr(GString) definition = g_string_new(NULL);
+    g_autoptr(GString) definition = g_string_new(nullptr);
     put_definition(encoder, definition, kind, item);
     g_string_append_len(encoder->definitions, definition->str, (gssize)definition->len);
     number = g_hash_table_size(numbers) + 1;
@@ -108,7 +108,7 @@ struct list_writer {
     size_t next;           /* of the old rows */
     size_t kept;           /* rows that no step has yet been written for */
     size_t unused;         /* how many more old rows may be used */
-    GHashTable *positions; /* from a key to its old row plus 1; NULL until needed */
+    GHashTable *positions; /* from a key to its old row plus 1; nullptr until needed */
 };
 
 static void put_kept(struct list_writer *writer)
@@ -129,24 +129,24 @@ static gpointer key_of(const struct table *table, const void *row)
     return as_key(field_get(table->fields, row));
 }
 
-/** The old row to describe @row from, or NULL. */
+/** The old row to describe @row from, or nullptr. */
 static const void *take_old_row(struct list_writer *writer, const void *row)
 {
     const struct table *table = writer->table;
     if (writer->unused == 0)
-        return NULL;
+        return nullptr;
     if (table->keyed &&
         (writer->next == writer->old->len ||
          key_of(table, row) != key_of(table, table_row(table, writer->old, writer->next)))) {
         if (!writer->positions) {
-            writer->positions = address_table_new(NULL);
+            writer->positions = address_table_new(nullptr);
             for (size_t i = 0; i < writer->old->len; i++)
                 g_hash_table_insert(writer->positions,
                                     key_of(table, table_row(table, writer->old, i)), as_key(i + 1));
         }
         size_t position = from_key(g_hash_table_lookup(writer->positions, key_of(table, row)));
         if (position == 0)
-            return NULL;
+            return nullptr;
         writer->next = position - 1;
         put_step(writer, STEP_SEEK, writer->next);
     }

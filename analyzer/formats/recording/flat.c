@@ -3,12 +3,12 @@
 
 #include "base/tally.h"
 
-G_STATIC_ASSERT(offsetof(struct thread, index) == 0 && offsetof(struct executor, index) == 0 &&
-                offsetof(struct wait, index) == 0);
+static_assert(offsetof(struct thread, index) == 0 && offsetof(struct executor, index) == 0 &&
+              offsetof(struct wait, index) == 0);
 
 static GArray *share(GArray *list)
 {
-    return list ? g_array_ref(list) : NULL;
+    return list ? g_array_ref(list) : nullptr;
 }
 
 static void share_lists(const struct table *table, void *const *rows, size_t count)
@@ -22,7 +22,7 @@ static void share_lists(const struct table *table, void *const *rows, size_t cou
 static void unlink_row(const struct table *table, void *row)
 {
     FOR_EACH_FIELD (field, table) {
-        const unsigned *index = field_is_link(field) ? field_pointer(field, row) : NULL;
+        const unsigned *index = field_is_link(field) ? field_pointer(field, row) : nullptr;
         if (index)
             field_set(field, row, *index + 1);
     }
@@ -42,7 +42,7 @@ static GArray *flatten(const struct table *table, const GPtrArray *objects)
 void flat_from_snapshot(struct flat *flat, const struct snapshot *snapshot)
 {
     *flat = (struct flat){.head = *snapshot};
-    flat->head.notes = flat->head.threads = flat->head.executors = flat->head.waits = NULL;
+    flat->head.notes = flat->head.threads = flat->head.executors = flat->head.waits = nullptr;
     unlink_row(&flat_table, flat);
     share_lists(&flat_table, (void *const[]){flat}, 1);
     flat->notes =
@@ -79,7 +79,8 @@ static bool link_rows(const struct snapshot *snapshot, const struct table *table
 {
     const GPtrArray *const targets[] = {snapshot->threads, snapshot->executors, snapshot->waits};
     FOR_EACH_FIELD (field, table) {
-        const GPtrArray *target = field_is_link(field) ? targets[field->type - FIELD_THREAD] : NULL;
+        const GPtrArray *target =
+            field_is_link(field) ? targets[field->type - FIELD_THREAD] : nullptr;
         for (size_t i = 0; target && i < count; i++) {
             uint64_t number = field_get(field, rows[i]);
             if (number > target->len)
@@ -132,7 +133,7 @@ struct snapshot *flat_to_snapshot(const struct flat *flat)
                    snapshot->executors->len) ||
         !link_rows(snapshot, &wait_table, snapshot->waits->pdata, snapshot->waits->len) ||
         !link_edges(snapshot))
-        return NULL;
+        return nullptr;
     share_lists(&flat_table, (void *const[]){&linked}, 1);
     linked.head.notes = snapshot->notes;
     linked.head.threads = snapshot->threads;

@@ -53,9 +53,9 @@ static bool read_version(struct input *input, GError **error)
     const char *bytes = (const char *)input_peek(input, magic + VERSION_LINE_BYTES, &length);
     const char *end = memchr(bytes + magic, '\n', MIN(length - magic, VERSION_LINE_BYTES));
     g_autofree char *line = text_sanitise(bytes + magic, end ? (size_t)(end - bytes) - magic : 0);
-    char *writer = NULL;
+    char *writer = nullptr;
     guint64 version = g_ascii_strtoull(line, &writer, 10);
-    if (version == 0)
+    if (!end || version == 0)
         return fail(error, ERROR_INPUT, "%s is a recording whose header is cut off or damaged",
                     input_name(input));
     if (version > RECORDING_VERSION)
@@ -71,7 +71,7 @@ static bool decompress(struct recording_reader *reader, const uint8_t *body, siz
 {
     GString *sample = reader->plain;
     ZSTD_inBuffer from = {body, length, 0};
-    ZSTD_outBuffer to = {0};
+    ZSTD_outBuffer to = {};
     while (from.pos < from.size || to.pos == to.size) {
         g_string_set_size(sample, to.pos + ZSTD_DStreamOutSize());
         to.dst = sample->str;
@@ -86,9 +86,9 @@ static bool decompress(struct recording_reader *reader, const uint8_t *body, siz
 
 static enum chunk read_chunk(struct recording_reader *reader)
 {
-    struct cursor head = {0};
+    struct cursor head = {};
     head.bytes = input_peek(reader->input, CHUNK_HEAD_BYTES, &head.length);
-    if (head.length == 0 && input_check(reader->input, NULL))
+    if (head.length == 0 && input_check(reader->input, nullptr))
         return CHUNK_NONE;
     size_t length = cursor_uint(&head, sizeof(uint32_t));
     uint64_t complement = cursor_uint(&head, sizeof(uint32_t));
@@ -137,7 +137,7 @@ struct recording_reader *recording_reader_new(struct input *input, struct names 
     reader->decoder = decoder_new(names);
     reader->decompressor = ZSTD_createDCtx();
     ZSTD_DCtx_setParameter(reader->decompressor, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG);
-    reader->plain = g_string_new(NULL);
+    reader->plain = g_string_new(nullptr);
     if (read_version(input, error)) {
         if (read_ahead(reader))
             return reader;
@@ -146,7 +146,7 @@ struct recording_reader *recording_reader_new(struct input *input, struct names 
                                              : "ends before its first sample is complete");
     }
     recording_reader_free(reader);
-    return NULL;
+    return nullptr;
 }
 
 void recording_reader_free(struct recording_reader *reader)
@@ -189,7 +189,7 @@ static void apply_next(struct recording_reader *reader)
 bool recording_reader_next(struct recording_reader *reader, struct snapshot **snapshot,
                            GError **error)
 {
-    *snapshot = NULL;
+    *snapshot = nullptr;
     const struct sample *sample = g_queue_peek_head(&reader->ahead);
     if (!reader->invalid) {
         if (!sample)
@@ -197,7 +197,7 @@ bool recording_reader_next(struct recording_reader *reader, struct snapshot **sn
         reader->given_ms = sample->time_ms;
         apply_next(reader);
     }
-    *snapshot = reader->invalid ? NULL : decoder_snapshot(reader->decoder);
+    *snapshot = reader->invalid ? nullptr : decoder_snapshot(reader->decoder);
     reader->invalid = !*snapshot;
     if (!*snapshot)
         return fail(error, ERROR_INPUT, "sample %u of %s is not valid, or is past a limit",

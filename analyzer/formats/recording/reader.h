@@ -10,8 +10,8 @@ struct recording_reader *recording_reader_new(struct input *input, struct names 
 void recording_reader_free(struct recording_reader *reader);
 
 /**
- * Sets @snapshot, which the caller frees, or NULL after the last one. That one says so if the file
- * is cut off or damaged behind it.
+ * Sets @snapshot, which the caller frees, or nullptr after the last one. That one says so if the
+ * file is cut off or damaged behind it.
  */
 bool recording_reader_next(struct recording_reader *reader, struct snapshot **snapshot,
                            GError **error);

@@ -99,7 +99,7 @@ static const struct field wait_fields[] = {
 const struct table wait_table = TABLE("wait", wait_fields, MAX_THREADS, false);
 #undef ROW
 
-#define ROW struct thread_local
+#define ROW struct local_values
 static const struct field local_fields[] = {
     OPTIONAL(field, TEXT),
     REQUIRED(type, TEXT),
@@ -112,7 +112,7 @@ static const struct field local_fields[] = {
     RANGE(fingerprint, 0, UINT32_MAX),
 };
 static const struct table local_table =
-    TABLE("thread_local", local_fields, MAX_THREAD_LOCAL_SLOTS, false);
+    TABLE("local_values", local_fields, MAX_THREAD_LOCAL_SLOTS, false);
 #undef ROW
 
 #define ROW struct thread

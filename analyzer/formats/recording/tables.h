@@ -22,7 +22,7 @@ struct field {
     size_t offset;
     size_t size;
     enum field_type type;
-    bool required; /* it cannot be NULL */
+    bool required; /* it cannot be nullptr */
     int64_t least;
     int64_t most;
     int64_t blank;
@@ -43,7 +43,7 @@ struct table {
  * place of a pointer to a thread, an executor or a wait stands its index plus 1.
  */
 struct flat {
-    struct snapshot head; /* whose own four arrays are NULL */
+    struct snapshot head; /* whose own four arrays are nullptr */
     GArray *notes;
     GArray *threads;
     GArray *executors;
@@ -55,7 +55,7 @@ extern const struct table flat_table, thread_table, executor_table, wait_table, 
 
 #define FOR_EACH_FIELD(item, table)                                                                \
     for (const struct field *(item) = (table)->fields;                                             \
-         (item) < (table)->fields + (table)->field_count; (item)++)
+         (size_t)((item) - (table)->fields) < (table)->field_count; (item)++)
 
 static inline bool field_is_link(const struct field *field)
 {
@@ -68,7 +68,7 @@ static inline uint64_t field_get(const struct field *field, const void *row)
     if (field->size == sizeof(bool))
         return *(const bool *)at;
     if (field->size == sizeof(int32_t))
-        return field->least < 0 ? (uint64_t) * (const int32_t *)at : *(const uint32_t *)at;
+        return field->least < 0 ? (uint64_t)*(const int32_t *)at : *(const uint32_t *)at;
     uint64_t value = 0;
     memcpy(&value, at, sizeof value);
     return value;
@@ -87,7 +87,7 @@ static inline void field_set(const struct field *field, void *row, uint64_t valu
 
 static inline const void *field_pointer(const struct field *field, const void *row)
 {
-    const void *pointer = NULL;
+    const void *pointer = nullptr;
     memcpy(&pointer, (const char *)row + field->offset, sizeof pointer);
     return pointer;
 }
@@ -103,7 +103,7 @@ static inline void *table_row(const struct table *table, const GArray *list, siz
 }
 
 void table_blank_row(const struct table *table, void *row);
-/** Lets go of a row's lists, and leaves them NULL. */
+/** Lets go of a row's lists, and leaves them nullptr. */
 void table_clear_row(const struct table *table, void *row);
-/** Lets go of @list, which may be NULL, and of its rows' lists. */
+/** Lets go of @list, which may be nullptr, and of its rows' lists. */
 void table_free_list(const struct table *table, GArray *list);

@@ -18,7 +18,7 @@ struct recording_writer {
 struct recording_writer *recording_writer_new(void)
 {
     struct recording_writer *writer = g_new(struct recording_writer, 1);
-    *writer = (struct recording_writer){encoder_new(), ZSTD_createCCtx(), g_string_new(NULL)};
+    *writer = (struct recording_writer){encoder_new(), ZSTD_createCCtx(), g_string_new(nullptr)};
     ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_windowLog, ZSTD_WINDOW_LOG);
     return writer;
 }
@@ -53,8 +53,8 @@ static void append_compressed(struct recording_writer *writer, const GString *sa
 const GString *recording_writer_add(struct recording_writer *writer,
                                     const struct snapshot *snapshot, uint32_t mark)
 {
-    g_autoptr(GString) sample = g_string_new(NULL);
-    g_autoptr(GString) changes = g_string_new(NULL);
+    g_autoptr(GString) sample = g_string_new(nullptr);
+    g_autoptr(GString) changes = g_string_new(nullptr);
     if (mark && snapshot->time_ns != UNKNOWN) {
         wire_put(sample, SAMPLE_MARK);
         wire_put(sample, mark);

@@ -121,11 +121,11 @@ static struct entries open_keys(struct objects *objects, remote_addr keys, remot
 {
     const struct layout *layout = objects->layout;
     if (!keys)
-        return (struct entries){0};
+        return (struct entries){};
     bool hashes = layout->keys_kind == ABSENT || byte_of(objects, keys, layout->keys_kind) == 0;
     struct entries entries = {.left = word_of(objects, keys, layout->keys_count)};
     if (entries.left > MAX_QUEUE_TASKS)
-        return (struct entries){0};
+        return (struct entries){};
     entries.next_key =
         field_at(keys, layout->keys_indices) + index_bytes(objects, keys) + (hashes ? WORD : 0);
     entries.key_step = hashes ? 3 * WORD : 2 * WORD;
@@ -139,7 +139,7 @@ static struct entries open_keys(struct objects *objects, remote_addr keys, remot
 struct entries dict_entries(struct objects *objects, remote_addr dict)
 {
     if (shape_of(objects, dict) != SHAPE_DICT)
-        return (struct entries){0};
+        return (struct entries){};
     return open_keys(objects, word_of(objects, dict, objects->layout->dict_keys),
                      word_of(objects, dict, objects->layout->dict_values));
 }
@@ -154,7 +154,7 @@ struct entries attribute_entries(struct objects *objects, remote_addr object)
     const struct layout *layout = objects->layout;
     const struct type *type = type_of(objects, object);
     if (!type)
-        return (struct entries){0};
+        return (struct entries){};
     if (!has_flag(type, layout->flag_managed_dict))
         return dict_entries(objects, type->dict_offset > 0 && type->dict_offset < INT_MAX
                                          ? word_of(objects, object, (int)type->dict_offset)

@@ -36,7 +36,7 @@ static const char *program_of(struct cpython *python)
     g_autofree char *path = text_read(objects, dict_get(objects, main, "__file__"))
                                 ?: target_executable(python->target);
     if (!path)
-        return NULL;
+        return nullptr;
     if (g_str_has_suffix(path, "/__main__.py"))
         *strrchr(path, '/') = '\0';
     g_autofree char *name = g_path_get_basename(path);
@@ -50,7 +50,7 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     struct layout layout;
     locate_python(target, &location);
     if (!locate_layout(target, &location, &layout, error))
-        return NULL;
+        return nullptr;
     struct cpython *python = g_new0(struct cpython, 1);
     python->target = target;
     python->catalog = catalog;
@@ -64,7 +64,7 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     python->codes = codes_new(target, names);
     python->threads = address_table_new(python_thread_free);
     python->turnover = turnover_new();
-    python->local_names = address_table_new(NULL);
+    python->local_names = address_table_new(nullptr);
     python->program = program_of(python);
     index_catalog(python);
     return python;
@@ -89,10 +89,10 @@ void cpython_free(struct cpython *python)
 static void read_relations(struct python_reading *reading)
 {
     g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func(python_pool_free);
-    g_autoptr(GHashTable) pool_by_key = address_table_new(NULL);
-    g_autoptr(GHashTable) waits = address_table_new(NULL);
+    g_autoptr(GHashTable) pool_by_key = address_table_new(nullptr);
+    g_autoptr(GHashTable) waits = address_table_new(nullptr);
     g_autoptr(GHashTable) awaited = address_table_new((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) missing = address_table_new(NULL);
+    g_autoptr(GHashTable) missing = address_table_new(nullptr);
     struct relations relations = {
         reading, reading->python->heap, pools, pool_by_key, waits, awaited, missing};
     python_find_executors(&relations);
@@ -109,7 +109,7 @@ static const char *why_incomplete(const struct snapshot *snapshot)
     unsigned unread = 0;
     FOR_EACH (const struct thread, thread, snapshot->threads)
         unread += thread->stack->end == STACK_BROKEN;
-    return unread > snapshot->threads->len / 2 ? "most of the stacks could not be read" : NULL;
+    return unread > snapshot->threads->len / 2 ? "most of the stacks could not be read" : nullptr;
 }
 
 static void note_strangers(struct cpython *python, struct snapshot *snapshot)
@@ -131,8 +131,8 @@ struct snapshot *cpython_sample(struct cpython *python, const struct plan *plan,
     g_autoptr(Snapshot) snapshot = snapshot_new();
     g_autoptr(GArray) interpreters = ARRAY_OF(remote_addr);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    g_autoptr(GHashTable) by_ident = address_table_new(NULL);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GHashTable) by_ident = address_table_new(nullptr);
+    g_autoptr(GError) failure = nullptr;
     struct python_reading reading = {python, plan, snapshot, interpreters, threads, by_ident};
     snapshot->runtime = "cpython";
     snapshot->product = names_string(
@@ -149,10 +149,10 @@ struct snapshot *cpython_sample(struct cpython *python, const struct plan *plan,
         memory_release(python->glimpse->memory);
     }
     if (!target_check_alive(python->target, error))
-        return NULL;
+        return nullptr;
     if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
-        return NULL;
+        return nullptr;
     }
     if (!plan->native)
         note_strangers(python, snapshot);

@@ -17,7 +17,7 @@ static struct python_pool *pool_for(struct relations *relations, const struct ex
 {
     struct objects *objects = relations->objects;
     if (object ? !is_instance(objects, object, entry->classes) : !queue)
-        return NULL;
+        return nullptr;
     struct python_pool *pool = g_hash_table_lookup(relations->pool_by_key, as_key(queue ?: object));
     if (pool)
         return pool;
@@ -41,7 +41,7 @@ static void enlist(struct relations *relations, struct python_thread *worker)
         const struct executor_entry *entry =
             pattern_index_last(python->loops, loop->named->qualified);
         struct python_pool *pool =
-            !entry ? NULL
+            !entry ? nullptr
                    : pool_for(relations, entry,
                               python_path_object(objects, entry->worker.pool, FROM_FRAME(loop)),
                               python_path_object(objects, entry->worker.queue, FROM_FRAME(loop)));
@@ -83,7 +83,7 @@ static void consider_lost(struct relations *relations, remote_addr thread)
     remote_addr function = attribute_get(objects, thread, "_target");
     const struct frame *target = function_frame(objects, python->names, function);
     const struct executor_entry *entry =
-        target ? pattern_index_last(python->loops, target->qualified) : NULL;
+        target ? pattern_index_last(python->loops, target->qualified) : nullptr;
     int64_t own_tid = 0;
     if (!entry || !int_read(objects, attribute_get(objects, thread, "_native_id"), &own_tid))
         return;
@@ -98,7 +98,8 @@ static void consider_lost(struct relations *relations, remote_addr thread)
                  argument_at(objects, function, arguments, entry->worker.queue));
     if (!pool)
         return;
-    char *name = pool->lost++ ? NULL : text_read(objects, attribute_get(objects, thread, "_name"));
+    char *name =
+        pool->lost++ ? nullptr : text_read(objects, attribute_get(objects, thread, "_name"));
     size_t length = name ? strlen(name) : 0;
     while (length > 1 && strchr(G_CSET_DIGITS, name[length - 1]))
         name[--length] = '\0';
@@ -111,7 +112,7 @@ static void consider_lost(struct relations *relations, remote_addr thread)
 static void find_lost_workers(struct relations *relations, remote_addr interpreter)
 {
     struct objects *objects = relations->objects;
-    g_autoptr(GHashTable) live = address_table_new(NULL);
+    g_autoptr(GHashTable) live = address_table_new(nullptr);
     FOR_EACH (const struct python_thread, thread, relations->reading->threads)
         if (thread->tid != target_pid(relations->reading->python->target))
             g_hash_table_add(live, as_key(thread->object));

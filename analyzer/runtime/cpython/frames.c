@@ -224,11 +224,11 @@ static GBytes *read_table(struct objects *objects, remote_addr bytes)
 {
     struct characters characters;
     if (!characters_find(objects, bytes, &characters) || characters.count > MAX_CODE_TABLE_BYTES)
-        return NULL;
+        return nullptr;
     g_autofree void *data = g_malloc(characters.count);
     return memory_read(objects->memory, characters.data, data, characters.count)
                ? g_bytes_new_take(g_steal_pointer(&data), characters.count)
-               : NULL;
+               : nullptr;
 }
 
 static bool name_code(struct objects *objects, struct names *names, remote_addr address,
@@ -252,20 +252,20 @@ const struct frame *function_frame(struct objects *objects, struct names *names,
                    name_code(objects, names,
                              word_of(objects, function, objects->layout->function_code), &code)
                ? names_frame(names, code.function, code.file, LINE_UNKNOWN)
-               : NULL;
+               : nullptr;
 }
 
 static struct code *code_at(struct codes *codes, struct objects *objects, remote_addr address)
 {
     const struct layout *layout = objects->layout;
     struct code *code = g_hash_table_lookup(codes->by_address, as_key(address));
-    struct code named = {0};
+    struct code named = {};
     if (code || !name_code(objects, codes->names, address, &named))
         return code;
     code = g_memdup2(&named, sizeof named);
     code->first_line = int_of(objects, address, layout->code_first_line);
     code->lines = read_table(objects, word_of(objects, address, layout->code_lines));
-    code->frames = address_table_new(NULL);
+    code->frames = address_table_new(nullptr);
     code->size = INT_MAX;
     if (layout->code_instructions != ABSENT) {
         code->size = (int64_t)int_of(objects, address, layout->object_length) * INSTRUCTION_BYTES;
@@ -390,7 +390,7 @@ struct frame_slots frame_slots(struct objects *objects, const struct python_fram
             : (uint64_t)length_of(objects, word_of(objects, frame->code, layout->code_variables));
     uint64_t depth = (uint32_t)int_of(objects, frame->code, layout->code_stack_size);
     if (variables > MAX_TABLE_ENTRIES || depth > MAX_TABLE_ENTRIES)
-        return (struct frame_slots){0};
+        return (struct frame_slots){};
     uint64_t kept = kept_depth(objects, frame);
     return (struct frame_slots){first, (unsigned)(variables + depth), (unsigned)variables,
                                 (unsigned)(variables + MIN(kept, depth))};

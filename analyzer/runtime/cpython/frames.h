@@ -62,6 +62,6 @@ struct frame_slots {
 struct frame_slots frame_slots(struct objects *objects, const struct python_frame *frame);
 remote_addr frame_slot(struct objects *objects, const struct frame_slots *slots, unsigned index);
 
-/** A Python function as frames show it, without a line; or NULL. */
+/** A Python function as frames show it, without a line; or nullptr. */
 const struct frame *function_frame(struct objects *objects, struct names *names,
                                    remote_addr function);

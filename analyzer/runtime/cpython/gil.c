@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "runtime/cpython/reading.h"
 
-#define POLL_NS (2 * NS_PER_MS)
-#define SETTLING_NS (30 * NS_PER_MS)
+static constexpr int64_t POLL_NS = 2 * NS_PER_MS;
+static constexpr int64_t SETTLING_NS = 30 * NS_PER_MS;
 
 static bool is_part_of_gil(const struct cpython *python, remote_addr gil, remote_addr futex)
 {

@@ -12,8 +12,7 @@ enum {
 };
 
 /* One thread's attributes of one threading.local. */
-struct namespace
-{
+struct namespace {
     const struct python_thread *thread;
     remote_addr local;
     remote_addr attributes;
@@ -29,10 +28,10 @@ static void list_from_dict(struct objects *objects, struct namespace found, remo
     while (entries_next(objects, &entries)) {
         g_autofree char *key = shape_of(objects, entries.value) == SHAPE_LOCAL_SLOT
                                    ? text_read(objects, entries.key)
-                                   : NULL;
+                                   : nullptr;
         if (!key)
             continue;
-        found.local = g_ascii_strtoull(type_short_name(key), NULL, 16);
+        found.local = g_ascii_strtoull(type_short_name(key), nullptr, 16);
         found.attributes = body_word(objects, entries.value, SLOT_ATTRIBUTES);
         g_array_append_val(namespaces, found);
     }
@@ -86,7 +85,7 @@ static void name_from_module(struct cpython *python, GHashTable *unnamed, remote
             continue;
         g_hash_table_insert(
             python->local_names, as_key(globals.value),
-            (gpointer)names_take(python->names, g_strjoin(".", prefix, variable, NULL)));
+            (gpointer)names_take(python->names, g_strjoin(".", prefix, variable, nullptr)));
         // Modules are listed before those that import from them, but for the main one.
         if (strcmp(prefix, "__main__") != 0)
             g_hash_table_remove(unnamed, as_key(globals.value));
@@ -98,7 +97,7 @@ static void name_locals(struct python_reading *reading, const GArray *namespaces
 {
     struct cpython *python = reading->python;
     struct objects *objects = python->heap;
-    g_autoptr(GHashTable) unnamed = address_table_new(NULL);
+    g_autoptr(GHashTable) unnamed = address_table_new(nullptr);
     if (g_hash_table_size(python->local_names) > MAX_THREAD_LOCAL_SLOTS)
         g_hash_table_remove_all(python->local_names);
     FOR_EACH_VALUE (const struct namespace, space, namespaces) {
@@ -144,7 +143,7 @@ static void add_values(struct cpython *python, const struct namespace *space, GA
         struct held_value value = {
             attributes.value,
             space->thread->thread->index,
-            {.field = names_take(python->names, g_strjoin(".", local, shown, NULL)),
+            {.field = names_take(python->names, g_strjoin(".", local, shown, nullptr)),
              .type = names_string(python->names, type->name),
              .count = 1}};
         g_array_append_val(values, value);
@@ -152,7 +151,7 @@ static void add_values(struct cpython *python, const struct namespace *space, GA
 }
 
 /* Values of one thread come together, so @positions need only know that thread's. */
-static void give(struct thread *thread, GHashTable *positions, const struct thread_local *local)
+static void give(struct thread *thread, GHashTable *positions, const struct local_values *local)
 {
     if (thread->locals->len == 0)
         g_hash_table_remove_all(positions);
@@ -163,7 +162,7 @@ static void give(struct thread *thread, GHashTable *positions, const struct thre
         g_hash_table_insert(positions, key, as_key(thread->locals->len));
         return;
     }
-    struct thread_local *sum = &g_array_index(thread->locals, struct thread_local, position - 1);
+    struct local_values *sum = &g_array_index(thread->locals, struct local_values, position - 1);
     sum->count++;
     sum->bytes += local->bytes;
     sum->empty &= local->empty;
@@ -176,10 +175,10 @@ void python_read_locals(struct python_reading *reading)
     struct cpython *python = reading->python;
     g_autoptr(GArray) namespaces = ARRAY_OF(struct namespace);
     g_autoptr(GArray) values = ARRAY_OF(struct held_value);
-    g_autoptr(GHashTable) positions = address_table_new(NULL);
+    g_autoptr(GHashTable) positions = address_table_new(nullptr);
     FOR_EACH (const struct python_thread, thread, reading->threads) {
         struct namespace found = {.thread = thread};
-        thread->thread->locals = ARRAY_OF(struct thread_local);
+        thread->thread->locals = ARRAY_OF(struct local_values);
         FOR_EACH_VALUE (const remote_addr, state, thread->states) {
             if (python->layout.thread_local_sentinel == ABSENT)
                 list_from_dict(python->heap, found, *state, namespaces);

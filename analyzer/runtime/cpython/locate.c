@@ -16,7 +16,7 @@ enum {
 static bool find_export(struct memory *memory, remote_addr base, struct location *location)
 {
     struct exports exports;
-    if (!exports_open(&exports, memory, base, NULL) || !exports_find(&exports, "Py_GetVersion"))
+    if (!exports_open(&exports, memory, base, nullptr) || !exports_find(&exports, "Py_GetVersion"))
         return false;
     remote_addr version = exports_find(&exports, "Py_Version");
     location->runtime = exports_find(&exports, "_PyRuntime");
@@ -45,8 +45,8 @@ bool locate_python(struct target *target, struct location *location)
     g_autoptr(GArray) mappings = target_mappings(target);
     g_autoptr(Memory) memory = memory_new(target);
     g_autofree char *path = target_executable(target);
-    const struct mapping *program = NULL;
-    *location = (struct location){0};
+    const struct mapping *program = nullptr;
+    *location = (struct location){};
     FOR_EACH_VALUE (const struct mapping, mapping, mappings)
         if (!program && g_strcmp0(mapping->path, path) == 0)
             program = mapping;
@@ -63,7 +63,7 @@ bool locate_python(struct target *target, struct location *location)
 char *version_text(uint64_t version)
 {
     unsigned level = version >> 4 & 15;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_string_printf(text, "%u.%u.%u", (uint8_t)(version >> 24), (uint8_t)(version >> 16),
                     (uint8_t)(version >> 8));
     if (level >= LEVEL_ALPHA && level <= LEVEL_CANDIDATE)

@@ -9,8 +9,8 @@
 #include "runtime/cpython/containers.h"
 
 /* These are part of the stable ABI. */
-#define FLAG_HEAP_TYPE (UINT64_C(1) << 9)
-#define FLAG_TYPE_SUBCLASS (UINT64_C(1) << 31)
+static constexpr uint64_t FLAG_HEAP_TYPE = UINT64_C(1) << 9;
+static constexpr uint64_t FLAG_TYPE_SUBCLASS = UINT64_C(1) << 31;
 struct member_definition {
     uint64_t name;
     int32_t kind;
@@ -108,10 +108,10 @@ static char *name_type(struct objects *objects, remote_addr address, uint64_t fl
     if (strchr(name, '.'))
         return g_steal_pointer(&name);
     if (!(flags & FLAG_HEAP_TYPE))
-        return g_strconcat("builtins.", name, NULL);
+        return g_strconcat("builtins.", name, nullptr);
     remote_addr members = word_of(objects, address, layout->type_dict);
     g_autofree char *module = text_read(objects, dict_get(objects, members, "__module__"));
-    return module ? g_strconcat(module, ".", name, NULL) : g_steal_pointer(&name);
+    return module ? g_strconcat(module, ".", name, nullptr) : g_steal_pointer(&name);
 }
 
 static GArray *read_slots(struct objects *objects, remote_addr definitions, uint64_t size)
@@ -137,7 +137,7 @@ static struct type *read_type(struct objects *objects, remote_addr address)
     remote_addr base = word_of(objects, address, layout->type_base);
     const struct type *base_type = type_at(objects, base);
     if (base && !base_type)
-        return NULL;
+        return nullptr;
     struct type *type = g_new0(struct type, 1);
     type->base = base_type;
     type->flags = word_of(objects, address, layout->type_flags);
@@ -157,14 +157,14 @@ static struct type *read_type(struct objects *objects, remote_addr address)
 
 const struct type *type_at(struct objects *objects, remote_addr address)
 {
-    static const struct type being_read = {0};
+    static const struct type being_read = {};
     struct type *type = g_hash_table_lookup(objects->types, as_key(address));
     if (type || !address || address % WORD)
-        return type && type->name ? type : NULL;
+        return type && type->name ? type : nullptr;
     remote_addr metatype = word_of(objects, address, objects->layout->object_type);
     if (!(word_of(objects, metatype, objects->layout->type_flags) & FLAG_TYPE_SUBCLASS) ||
         objects->nesting == MAX_CLASS_DEPTH || g_hash_table_size(objects->types) >= MAX_CLASSES)
-        return NULL;
+        return nullptr;
     // The mark ends a cycle of bases, or of names, in memory that is corrupt.
     g_hash_table_insert(objects->types, as_key(address), (gpointer)&being_read);
     objects->nesting++;
@@ -178,7 +178,7 @@ const struct type *type_at(struct objects *objects, remote_addr address)
 
 const struct type *type_of(struct objects *objects, remote_addr object)
 {
-    return object % WORD ? NULL
+    return object % WORD ? nullptr
                          : type_at(objects, word_of(objects, object, objects->layout->object_type));
 }
 
@@ -269,10 +269,10 @@ char *text_read(struct objects *objects, remote_addr object)
     uint8_t raw[MAX_NAME_CHARS * sizeof(gunichar)];
     char utf8[MAX_NAME_CHARS * sizeof(gunichar)];
     if (shape_of(objects, object) != SHAPE_TEXT || !find_text(objects, object, &characters))
-        return NULL;
+        return nullptr;
     size_t count = MIN(characters.count, MAX_NAME_CHARS);
     if (!memory_read(objects->memory, characters.data, raw, count * characters.width))
-        return NULL;
+        return nullptr;
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
         gunichar character = raw[i * characters.width];

@@ -44,7 +44,7 @@ struct slot {
 struct type {
     char *name; /* "module.Class", safe to print */
     enum shape shape;
-    const struct type *base; /* NULL for object */
+    const struct type *base; /* nullptr for object */
     uint64_t flags;
     uint64_t size;
     uint64_t item_size;
@@ -90,7 +90,7 @@ static inline uint64_t body_word(struct objects *objects, remote_addr object, in
     return word_of(objects, object, objects->layout->object_head + index * WORD);
 }
 
-/** The type object at @address, or NULL. */
+/** The type object at @address, or nullptr. */
 const struct type *type_at(struct objects *objects, remote_addr address);
 const struct type *type_of(struct objects *objects, remote_addr object);
 enum shape shape_of(struct objects *objects, remote_addr object);
@@ -116,7 +116,7 @@ struct characters {
 /** Where a str, bytes or bytearray has its contents. */
 bool characters_find(struct objects *objects, remote_addr object, struct characters *characters);
 
-/** A str, safe to print and cut at MAX_NAME_CHARS; otherwise NULL. The caller frees it. */
+/** A str, safe to print and cut at MAX_NAME_CHARS; otherwise nullptr. The caller frees it. */
 char *text_read(struct objects *objects, remote_addr object);
 
 /** The same for a C string, which is empty if it cannot be read. */

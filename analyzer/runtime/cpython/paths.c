@@ -13,7 +13,7 @@ static remote_addr follow(struct objects *objects, char *const *steps, size_t co
         if (i == 0 && origin.frame)
             at = frame_variable(objects, origin.frame, steps[i]);
         else if (g_ascii_isdigit(*steps[i]))
-            at = item_at(objects, at, g_ascii_strtoull(steps[i], NULL, 10));
+            at = item_at(objects, at, g_ascii_strtoull(steps[i], nullptr, 10));
         else
             at = attribute_get(objects, at, steps[i]);
         at = see_through(objects, at);

@@ -13,9 +13,9 @@ struct origin {
 #define FROM_FRAME(start) ((struct origin){.frame = (start)})
 #define FROM_OBJECT(start) ((struct origin){.object = (start)})
 
-/** The object at @path, which may be NULL; 0 if it is missing or None. */
+/** The object at @path, which may be nullptr; 0 if it is missing or None. */
 remote_addr python_path_object(struct objects *objects, const struct path *path,
                                struct origin origin);
 
-/** The number at @path, which may be NULL; UNKNOWN if it is missing or negative. */
+/** The number at @path, which may be nullptr; UNKNOWN if it is missing or negative. */
 int64_t python_path_count(struct objects *objects, const struct path *path, struct origin origin);

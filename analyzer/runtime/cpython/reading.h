@@ -99,7 +99,7 @@ void python_read_stacks(struct cpython *python, const GPtrArray *threads);
 /** Whether @thread has still not run since its frames were read. */
 bool python_thread_rests(struct cpython *python, const struct python_thread *thread);
 
-/** The stack address of each frame, or NULL if they are unknown. The caller frees it. */
+/** The stack address of each frame, or nullptr if they are unknown. The caller frees it. */
 GArray *python_stack_addresses(const struct python_thread *thread);
 
 /** Gives each thread the values that it holds in threading.local objects. */

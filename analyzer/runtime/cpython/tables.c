@@ -24,7 +24,7 @@ struct bytes {
 
 static struct bytes bytes_of(GBytes *table)
 {
-    struct bytes bytes = {0};
+    struct bytes bytes = {};
     bytes.data = g_bytes_get_data(table, &bytes.size);
     return bytes;
 }

@@ -10,15 +10,15 @@ enum {
 struct task_reader {
     struct relations *relations;
     struct objects *objects;
-    GHashTable *entries; /* the struct task_entry of each type, or NULL */
+    GHashTable *entries; /* the struct task_entry of each type, or nullptr */
     GHashTable *names;   /* by the address of a function */
 };
 
 static const struct task_entry *entry_of(const struct task_reader *reader, remote_addr task)
 {
     const struct type *type = type_of(reader->objects, task);
-    gpointer found = NULL;
-    if (g_hash_table_lookup_extended(reader->entries, type, NULL, &found))
+    gpointer found = nullptr;
+    if (g_hash_table_lookup_extended(reader->entries, type, nullptr, &found))
         return found;
     FOR_EACH (struct task_entry, entry, reader->relations->reading->python->catalog->tasks)
         if (is_instance(reader->objects, task, entry->classes))
@@ -32,7 +32,7 @@ static const struct task_entry *entry_of(const struct task_reader *reader, remot
 static remote_addr unwrap(const struct task_reader *reader, remote_addr task)
 {
     struct objects *objects = reader->objects;
-    const struct task_entry *entry = NULL;
+    const struct task_entry *entry = nullptr;
     for (unsigned depth = 0; depth < MAX_PYTHON_TASK_WRAPPERS && (entry = entry_of(reader, task));
          depth++) {
         remote_addr inner = python_path_object(objects, entry->runs, FROM_OBJECT(task));
@@ -57,7 +57,7 @@ static char *name_callable(struct objects *objects, struct names *names, remote_
             objects, word_of(objects, word_of(objects, callable, layout->builtin_definition), 0));
     if (type && type->shape == SHAPE_TYPE)
         type = type_at(objects, callable);
-    return type ? g_strdup(type->name) : NULL;
+    return type ? g_strdup(type->name) : nullptr;
 }
 
 static const char *name_task(const struct task_reader *reader, remote_addr task)
@@ -78,14 +78,14 @@ static void link_future(const struct task_reader *reader, remote_addr task,
 {
     struct relations *relations = reader->relations;
     const struct task_entry *entry =
-        g_hash_table_size(relations->awaited) ? entry_of(reader, task) : NULL;
+        g_hash_table_size(relations->awaited) ? entry_of(reader, task) : nullptr;
     if (!entry)
         return;
     gpointer future = as_key(python_path_object(reader->objects, entry->future, FROM_OBJECT(task)));
     const GPtrArray *waits = g_hash_table_lookup(relations->awaited, future);
     if (!waits || python_path_count(reader->objects, entry->done, FROM_OBJECT(task)) > 0)
         return;
-    producer.task = producer.executor ? name_task(reader, task) : NULL;
+    producer.task = producer.executor ? name_task(reader, task) : nullptr;
     producer.certain = true;
     FOR_EACH (struct wait, wait, waits) {
         wait_add_edge(wait, producer);
@@ -121,7 +121,7 @@ static remote_addr open_queue(const struct task_reader *reader, const struct pyt
 {
     struct cpython *python = reader->relations->reading->python;
     const struct type *type = type_of(reader->objects, pool->queue);
-    const struct queue_entry *found = NULL;
+    const struct queue_entry *found = nullptr;
     if (!type)
         return 0;
     pool->executor->queue_type = names_string(python->names, type->name);
@@ -205,7 +205,7 @@ static void read_queued(const struct task_reader *reader, const struct python_po
             executor->queued--;
             continue;
         }
-        const char *name = head ? name_task(reader, task) : NULL;
+        const char *name = head ? name_task(reader, task) : nullptr;
         if (name)
             tally_add(types, name, 1);
         link_future(reader, task, (struct wait_edge){.executor = executor});
@@ -231,8 +231,8 @@ static void allow_for_unseen(struct relations *relations)
 
 void python_read_tasks(struct relations *relations)
 {
-    g_autoptr(GHashTable) entries = address_table_new(NULL);
-    g_autoptr(GHashTable) names = address_table_new(NULL);
+    g_autoptr(GHashTable) entries = address_table_new(nullptr);
+    g_autoptr(GHashTable) names = address_table_new(nullptr);
     struct task_reader reader = {relations, relations->objects, entries, names};
     FOR_EACH (const struct python_pool, pool, relations->pools)
         read_running(&reader, pool);

@@ -93,7 +93,7 @@ static GPtrArray *renew_threads(struct cpython *python, const GArray *tids)
         g_hash_table_steal(before, key);
         g_hash_table_insert(python->threads, key, thread);
         g_array_set_size(thread->states, 0);
-        thread->thread = NULL;
+        thread->thread = nullptr;
         thread->object = 0;
         g_ptr_array_add(threads, thread);
     }
@@ -119,7 +119,7 @@ static void name_threads(struct python_reading *reading, remote_addr interpreter
             ident = (uint64_t)number;
         struct python_thread *named = g_hash_table_lookup(reading->by_ident, as_key(ident));
         char *name =
-            named ? text_read(objects, attribute_get(objects, active.value, "_name")) : NULL;
+            named ? text_read(objects, attribute_get(objects, active.value, "_name")) : nullptr;
         if (!name)
             continue;
         named->object = active.value;

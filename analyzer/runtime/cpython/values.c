@@ -23,11 +23,11 @@ struct scales {
 static bool is_border(struct scales *scales, remote_addr object)
 {
     const struct type *type = type_of(scales->objects, object);
-    gpointer known = NULL;
+    gpointer known = nullptr;
     if (!type)
         return true;
-    if (g_hash_table_lookup_extended(scales->borders, type, NULL, &known))
-        return known != NULL;
+    if (g_hash_table_lookup_extended(scales->borders, type, nullptr, &known))
+        return known != nullptr;
     bool border = type->shape == SHAPE_NONE || type->shape == SHAPE_TYPE ||
                   type->shape == SHAPE_MODULE || type->shape == SHAPE_CODE ||
                   type->shape == SHAPE_FUNCTION || type->shape == SHAPE_BUILTIN;
@@ -85,7 +85,7 @@ static uint64_t content_hash(struct objects *objects, remote_addr object)
         return body_word(objects, object, 0);
     if (!characters_find(objects, object, &characters))
         return 0;
-    uint64_t words[HASHED_BYTES / WORD] = {0};
+    uint64_t words[HASHED_BYTES / WORD] = {};
     uint64_t hash = characters.count;
     memory_read(objects->memory, characters.data, words,
                 MIN(MIN(characters.count, sizeof words) * characters.width, sizeof words));
@@ -152,9 +152,9 @@ static void weigh(struct scales *scales, struct held_value *value, uint64_t hash
 void python_weigh_values(struct objects *objects, const struct catalog *catalog, uint64_t salt,
                          GArray *values)
 {
-    g_autoptr(GHashTable) holders = address_table_new(NULL);
-    g_autoptr(GHashTable) counted = address_table_new(NULL);
-    g_autoptr(GHashTable) borders = address_table_new(NULL);
+    g_autoptr(GHashTable) holders = address_table_new(nullptr);
+    g_autoptr(GHashTable) counted = address_table_new(nullptr);
+    g_autoptr(GHashTable) borders = address_table_new(nullptr);
     g_autoptr(GArray) pending = ARRAY_OF(remote_addr);
     unsigned containers = 1;
     FOR_EACH_VALUE (const struct held_value, value, values)

@@ -7,7 +7,7 @@
 struct held_value {
     remote_addr object;
     unsigned holder; /* a number for the thread */
-    struct thread_local local;
+    struct local_values local;
 };
 
 /** Sets the size, emptiness and fingerprint of each of @values (struct held_value). */

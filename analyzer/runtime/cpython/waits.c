@@ -20,13 +20,13 @@ static struct blocking_call find_call(struct relations *relations,
         const char *name = frame->named->qualified;
         const struct wait_entry *entry = pattern_index_last(python->waits, name);
         const struct resource_entry *resource = pattern_index_last(python->resources, name);
-        remote_addr object =
-            resource ? see_through(objects, frame_variable(objects, frame, "self"))
-                     : python_path_object(objects, entry ? entry->object : NULL, FROM_FRAME(frame));
+        remote_addr object = resource ? see_through(objects, frame_variable(objects, frame, "self"))
+                                      : python_path_object(objects, entry ? entry->object : nullptr,
+                                                           FROM_FRAME(frame));
         if (resource && call.entry && is_instance(objects, object, resource->classes))
             return (struct blocking_call){call.entry, frame, object, resource, call.timed};
         if (entry && object) {
-            call = (struct blocking_call){entry, frame, object, NULL, call.timed};
+            call = (struct blocking_call){entry, frame, object, nullptr, call.timed};
             call.timed |= python_path_object(objects, entry->timeout, FROM_FRAME(frame)) != 0;
         } else if (!call.entry || !catalog_is_library_frame(python->catalog, frame->named)) {
             break;
@@ -35,13 +35,13 @@ static struct blocking_call find_call(struct relations *relations,
     return call;
 }
 
-/* Returns NULL if another thread has made the wait already. */
+/* Returns nullptr if another thread has made the wait already. */
 static struct wait *join_wait(struct relations *relations, struct thread *thread,
                               remote_addr object, enum wait_kind kind)
 {
     thread->wait = g_hash_table_lookup(relations->waits, as_key(object));
     if (thread->wait)
-        return NULL;
+        return nullptr;
     const struct type *type = type_of(relations->objects, object);
     struct wait *wait = snapshot_add_wait(
         relations->reading->snapshot, kind,
@@ -59,7 +59,7 @@ static void describe_resource(struct relations *relations, const struct blocking
     struct origin pool = FROM_OBJECT(call->object);
     g_autofree char *name = text_read(objects, python_path_object(objects, entry->name, pool));
     wait->name =
-        names_take(relations->reading->python->names, g_strjoin(" ", entry->kind, name, NULL));
+        names_take(relations->reading->python->names, g_strjoin(" ", entry->kind, name, nullptr));
     wait->size = python_path_count(objects, entry->size, pool);
     wait->free = length_of(objects, python_path_object(objects, entry->items, pool));
     if (wait->size != UNKNOWN && wait->free != UNKNOWN)

@@ -37,12 +37,12 @@ struct hotspot *hotspot_open(struct target *target, const struct catalog *catalo
 {
     struct vm *vm = vm_new(target, target_find_mapping(target, LIBRARY), names, error);
     if (!vm)
-        return NULL;
+        return nullptr;
     if (!vm_static(vm, vm->call_stub_return) || !vm_static(vm, vm->object_class) ||
         !vm_static(vm, vm->thread_count)) {
         fail(error, ERROR_UNREADABLE, "the JVM in this process has not started yet, or has ended");
         vm_free(vm);
-        return NULL;
+        return nullptr;
     }
     struct hotspot *hotspot = g_new0(struct hotspot, 1);
     hotspot->catalog = catalog;
@@ -121,7 +121,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .landmarks = &hotspot->landmarks,
         .snapshot = snapshot,
         .threads = ARRAY_OF(struct java_thread),
-        .by_id = g_hash_table_new(NULL, NULL),
+        .by_id = g_hash_table_new(nullptr, nullptr),
         .frames = g_ptr_array_new(),
         .virtual_frames = g_array_sized_new(FALSE, TRUE, sizeof(struct activation), 1),
         .chunk_copy = g_byte_array_new(),
@@ -141,10 +141,10 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
     }
 
     if (!target_check_alive(hotspot->vm->target, error))
-        return NULL;
+        return nullptr;
     if (snapshot->threads->len == 0) {
         fail(error, ERROR_UNREADABLE, "the JVM's list of threads could not be read");
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&snapshot);
 }

@@ -14,13 +14,13 @@ struct java_thread *reading_add_thread(struct reading *reading, uint64_t id)
 struct java_thread *reading_find_id(const struct reading *reading, uint64_t id)
 {
     uint64_t position = from_key(g_hash_table_lookup(reading->by_id, as_key(id)));
-    return position ? reading_thread(reading, (unsigned)position - 1) : NULL;
+    return position ? reading_thread(reading, (unsigned)position - 1) : nullptr;
 }
 
 struct java_thread *reading_find_object(const struct reading *reading, oop object)
 {
     if (!heap_is(reading->heap, object, IS_THREAD))
-        return NULL;
+        return nullptr;
     return reading_find_id(reading, (uint64_t)heap_int(reading->heap, object, "tid", 0));
 }
 

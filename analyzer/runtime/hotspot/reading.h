@@ -16,7 +16,7 @@ enum pause {
 
 struct java_thread {
     struct thread *thread;
-    const struct vm_thread *platform; /* its own or its carrier's; NULL while unmounted */
+    const struct vm_thread *platform; /* its own or its carrier's; nullptr while unmounted */
     oop object;                       /* see thread_object() */
     unsigned epoch;
     enum pause pause : 8;
@@ -50,7 +50,7 @@ struct reading {
     GPtrArray *frames;      /* scratch space for a stack */
     GArray *virtual_frames; /* and for the struct activation of a virtual thread */
     GByteArray *chunk_copy;
-    struct containers *containers; /* NULL without virtual threads */
+    struct containers *containers; /* nullptr without virtual threads */
 };
 
 static inline struct java_thread *reading_thread(const struct reading *reading, unsigned index)
@@ -61,9 +61,9 @@ static inline struct java_thread *reading_thread(const struct reading *reading, 
 /** Adds a thread to the snapshot. The result moves with the next call. */
 struct java_thread *reading_add_thread(struct reading *reading, uint64_t id);
 
-/** The thread with this Thread.tid, or NULL. */
+/** The thread with this Thread.tid, or nullptr. */
 struct java_thread *reading_find_id(const struct reading *reading, uint64_t id);
-/** The thread that a Thread object stands for; NULL if it is not in the sample. */
+/** The thread that a Thread object stands for; nullptr if it is not in the sample. */
 struct java_thread *reading_find_object(const struct reading *reading, oop object);
 
 /** Its Thread object; 0 if it has ended, or see containers_limit_searches(). */

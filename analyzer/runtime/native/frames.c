@@ -4,6 +4,7 @@
 
 #include "runtime/native/reading.h"
 #include "symbols/code_walk.h"
+#include "symbols/instruction.h"
 #include "target/core.h"
 
 static GPtrArray *describe(const struct native_reading *reading, const struct site *site)
@@ -11,9 +12,9 @@ static GPtrArray *describe(const struct native_reading *reading, const struct si
     struct names *names = reading->native->names;
     GPtrArray *frames = g_ptr_array_new();
     if (!site->module) {
-        g_ptr_array_add(frames,
-                        (gpointer)names_native_frame(names, names_string(names, "[generated code]"),
-                                                     NULL, LINE_UNKNOWN, names_string(names, "")));
+        g_ptr_array_add(
+            frames, (gpointer)names_native_frame(names, names_string(names, "[generated code]"),
+                                                 nullptr, LINE_UNKNOWN, names_string(names, "")));
         return frames;
     }
     const char *module = names_string(names, module_name(site->module));
@@ -22,7 +23,7 @@ static GPtrArray *describe(const struct native_reading *reading, const struct si
         !catalog_is_native_library(reading->native->catalog, module) || reading->plan->native;
     g_autoptr(GArray) sources = module_describe(site->module, site->address, with_dwarf);
     FOR_EACH_VALUE (const struct source_frame, source, sources) {
-        const char *file = source->file ? names_string(names, source->file) : NULL;
+        const char *file = source->file ? names_string(names, source->file) : nullptr;
         g_ptr_array_add(frames,
                         (gpointer)names_native_frame(names, names_string(names, source->function),
                                                      file, source->line, module));
@@ -47,36 +48,45 @@ static enum stack_end end_of(const struct native *native)
     }
 }
 
-static bool is_library_sleep(const struct native *native, const struct site *site)
+static const GPtrArray *frames_at(const struct native_reading *reading, struct site *site)
 {
-    const struct frame *frame =
-        site->memo && site->memo->len ? site->memo->pdata[site->memo->len - 1] : NULL;
-    return frame && g_strstr_len(frame->function, (gssize)strcspn(frame->function, "<"), "sleep") &&
-           catalog_is_library_frame(native->catalog, frame);
+    return site->memo = site->memo ?: describe(reading, site);
 }
 
-static bool follows_call_of_register(struct target *target, remote_addr pc)
+static bool is_library_sleep(const struct native_reading *reading, struct site *site)
 {
-    uint8_t code[2];
-    return !target_read(target, pc - sizeof code, code, sizeof code) ||
-           (code[0] == 0xff && (code[1] & 0xf8) == 0xd0);
+    const GPtrArray *frames = frames_at(reading, site);
+    const struct frame *frame = frames->pdata[frames->len - 1];
+    return g_strstr_len(frame->function, (gssize)strcspn(frame->function, "<"), "sleep") &&
+           catalog_is_library_frame(reading->native->catalog, frame);
 }
 
-/*
- * Nobody calls sleep through a pointer, so such a call was a task's. Rust does keep the address of
- * a function of its own module in a register for a loop.
- */
-static bool sleeps_in_task(const struct native *native)
+/* Nobody calls sleep through a pointer, so such a call was a task's. */
+static bool called_a_pointer(const struct native_reading *reading, const struct site *caller,
+                             const struct site *sleep)
 {
-    const struct site *sleep = NULL;
-    FOR_EACH_VALUE (const struct unwound_frame, unwound, native->unwinding.frames) {
-        const struct site *site = unwound->site;
-        if (is_library_sleep(native, site))
-            sleep = site;
+    struct code_map *code = reading->native->code;
+    uint8_t bytes[INSTRUCTION_BYTES];
+    if (!target_read(reading->native->target, caller->pc - sizeof bytes, bytes, sizeof bytes))
+        return false;
+    enum call_form form = instruction_call_form(bytes);
+    remote_addr callee = code_map_callee_before(code, caller->pc);
+    // A linkage table's slot would hold the sleep itself.
+    if (callee != UNKNOWN_CALLEE)
+        return form == CALL_OF_SLOT &&
+               !is_library_sleep(reading, code_map_site(code, callee, false));
+    // Rust keeps the address of a function of its own module in a register for a loop.
+    return caller->module != sleep->module || form != CALL_OF_REGISTER;
+}
+
+static bool sleeps_in_task(const struct native_reading *reading)
+{
+    const struct site *sleep = nullptr;
+    FOR_EACH_VALUE (const struct unwound_frame, unwound, reading->native->unwinding.frames) {
+        if (is_library_sleep(reading, unwound->site))
+            sleep = unwound->site;
         else if (sleep)
-            return code_map_callee_before(native->code, site->pc) == UNKNOWN_CALLEE &&
-                   (site->module != sleep->module ||
-                    !follows_call_of_register(native->target, site->pc));
+            return called_a_pointer(reading, unwound->site, sleep);
     }
     return false;
 }
@@ -93,13 +103,12 @@ void native_unwind(const struct native_reading *reading, const struct capture *c
         task->frame_addresses = ARRAY_OF(uint64_t);
     enum stack_end end = end_of(native);
     FOR_EACH_VALUE (const struct unwound_frame, unwound, native->unwinding.frames) {
-        struct site *site = unwound->site;
-        site->memo = site->memo ?: describe(reading, site);
-        if (frames->len + site->memo->len > MAX_STACK_DEPTH) {
+        const GPtrArray *described = frames_at(reading, unwound->site);
+        if (frames->len + described->len > MAX_STACK_DEPTH) {
             end = STACK_TOO_DEEP;
             break;
         }
-        FOR_EACH (struct frame, frame, site->memo) {
+        FOR_EACH (struct frame, frame, described) {
             g_ptr_array_add(frames, frame);
             if (task->frame_addresses)
                 g_array_append_val(task->frame_addresses, unwound->sp);
@@ -107,7 +116,7 @@ void native_unwind(const struct native_reading *reading, const struct capture *c
     }
     task->sleeps_in_task =
         (task->call.number == SYS_nanosleep || task->call.number == SYS_clock_nanosleep) &&
-        !native->unwinding.moving && sleeps_in_task(native);
+        !native->unwinding.moving && sleeps_in_task(reading);
     task->stack =
         names_stack(native->names, (const struct frame *const *)frames->pdata, frames->len, end);
 }

@@ -55,7 +55,7 @@ static uint32_t word_at(const struct probe *probe, remote_addr address)
 
 static bool under(const struct probe *probe, const char *part)
 {
-    return strstr(probe->primitive, part) != NULL;
+    return strstr(probe->primitive, part) != nullptr;
 }
 
 static bool as_join(const struct probe *probe, struct futex_wait *wait)
@@ -140,7 +140,7 @@ struct futex_wait futex_decode(struct memory *memory, struct target *target,
                                 hint->primitive};
     // Only code outside the C library goes through syscall(), so none of its layouts apply.
     bool foreign = strcmp(probe.primitive, "syscall") == 0;
-    struct futex_wait wait = {0};
+    struct futex_wait wait = {};
     if (!foreign && (as_join(&probe, &wait) || as_owner_word(&probe, &wait) ||
                      as_mutex(&probe, &wait) || as_rwlock(&probe, &wait)))
         return wait;

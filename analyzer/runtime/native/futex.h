@@ -7,7 +7,7 @@
 struct wait_hint {
     const char *primitive; /* the C library's function, as in "pthread_cond_wait"; or "" */
     enum wait_kind kind;   /* by the catalogue; WAIT_SIGNAL where that is silent */
-    const char *type;      /* the function that the catalogue knows; or NULL */
+    const char *type;      /* the function that the catalogue knows; or nullptr */
     bool takes_reply;      /* a job receives from a channel, which is then its future */
 };
 

@@ -53,7 +53,7 @@ static const char *key_name(const struct native *native, struct key_table *table
         return table->names[key];
     remote_addr destructor = table->keys[key].destructor;
     struct module *module = code_map_module_at(native->code, destructor);
-    g_autoptr(GArray) frames = module ? module_describe(module, destructor, false) : NULL;
+    g_autoptr(GArray) frames = module ? module_describe(module, destructor, false) : nullptr;
     const char *name =
         frames ? g_array_index(frames, struct source_frame, 0).function : "no destructor";
     table->of_library[key] = catalog_is_native_library(native->catalog, name);
@@ -64,16 +64,16 @@ static const char *key_name(const struct native *native, struct key_table *table
 static void add_value(const struct native *native, GArray *locals, const char *field,
                       remote_addr value)
 {
-    struct thread_local *local = NULL;
-    FOR_EACH_VALUE (struct thread_local, known, locals)
+    struct local_values *local = nullptr;
+    FOR_EACH_VALUE (struct local_values, known, locals)
         local = known->field == field ? known : local;
     if (!local) {
-        struct thread_local first = {.field = field,
+        struct local_values first = {.field = field,
                                      .type = names_string(native->names, "pthread key value"),
                                      .key_collected = !field,
                                      .bytes = UNKNOWN};
         g_array_append_val(locals, first);
-        local = &g_array_index(locals, struct thread_local, locals->len - 1);
+        local = &g_array_index(locals, struct local_values, locals->len - 1);
     }
     local->count++;
     // By address alone: the contents of a buffer that is reused change too.
@@ -86,15 +86,15 @@ static GArray *read_values(const struct native *native, struct key_table *table,
     remote_addr record = capture_thread_pointer(native->target, tid);
     if (!record ||
         !target_read(native->target, record + table->blocks_offset, blocks, sizeof blocks))
-        return NULL;
-    GArray *locals = ARRAY_OF(struct thread_local);
+        return nullptr;
+    GArray *locals = ARRAY_OF(struct local_values);
     for (size_t block = 0; block < BLOCKS; block++) {
         struct slot slots[BLOCK_KEYS];
         if (!blocks[block] || !target_read(native->target, blocks[block], slots, sizeof slots))
             continue;
         for (size_t i = 0, key = block * BLOCK_KEYS; i < BLOCK_KEYS; i++, key++) {
             bool current = slots[i].sequence == table->keys[key].sequence;
-            const char *name = current && slots[i].value ? key_name(native, table, key) : NULL;
+            const char *name = current && slots[i].value ? key_name(native, table, key) : nullptr;
             if (slots[i].value && !table->of_library[key])
                 add_value(native, locals, name, slots[i].value);
         }
@@ -122,7 +122,7 @@ void native_read_keys(struct native_reading *reading)
     FOR_EACH (struct task, task, reading->tasks) {
         struct thread *thread = task->thread;
         thread->locals =
-            any ? read_values(native, table, task->tid) : ARRAY_OF(struct thread_local);
+            any ? read_values(native, table, task->tid) : ARRAY_OF(struct local_values);
         // Had it taken a task since its stack was read, these would be that task's values.
         thread->locals_off_task =
             thread->locals && thread->locals->len > 0 && thread->wait &&

@@ -14,7 +14,7 @@ enum {
 static const char *program_of(struct target *target, struct names *names)
 {
     g_autofree char *path = target_executable(target);
-    g_autofree char *name = path ? g_path_get_basename(path) : NULL;
+    g_autofree char *name = path ? g_path_get_basename(path) : nullptr;
     return names_take(names, name ? text_sanitise(name, strlen(name))
                                   : task_name(target, target_pid(target)));
 }
@@ -22,7 +22,7 @@ static const char *program_of(struct target *target, struct names *names)
 static const char *denial_of(struct target *target, struct names *names)
 {
     if (!target_denied(target))
-        return NULL;
+        return nullptr;
     int pid = target_pid(target);
     g_autoptr(ProcessEntry) process = process_describe(pid);
     if (!process || strcmp(process->runtime, "hotspot") != 0)
@@ -106,7 +106,8 @@ static void add_threads(struct native_reading *reading)
         thread->stack = task->stack;
         if (task->sleeps_in_task)
             thread->busy = TRI_YES;
-        thread->frame_addresses = task->frame_addresses ? g_array_ref(task->frame_addresses) : NULL;
+        thread->frame_addresses =
+            task->frame_addresses ? g_array_ref(task->frame_addresses) : nullptr;
         thread->cpu_ns = task->progress.cpu_ns;
         thread->run_queue_ns = task->progress.run_queue_ns;
     }
@@ -144,7 +145,7 @@ static const char *why_incomplete(const struct native_reading *reading)
                                           "match",
                                           without_file, all));
     if (unread <= all / 2)
-        return NULL;
+        return nullptr;
     return is_32_bit(reading->native->target)
                ? "this is a 32-bit program, and only x86-64 is supported"
                : "most of the stacks could not be read";
@@ -153,13 +154,13 @@ static const char *why_incomplete(const struct native_reading *reading)
 struct snapshot *native_sample(struct native *native, const struct plan *plan, GError **error)
 {
     if (!target_check_alive(native->target, error))
-        return NULL;
+        return nullptr;
     g_autoptr(Snapshot) snapshot = snapshot_new();
     snapshot->runtime = "native";
     snapshot->program = native->program;
     snapshot->executors_unread = "the queues of a native pool cannot be read";
     snapshot->waits_unread = snapshot->locals_unread =
-        native->denial ? "the process's memory cannot be read" : NULL;
+        native->denial ? "the process's memory cannot be read" : nullptr;
     struct native_reading reading = {native, plan, snapshot, g_ptr_array_new()};
     code_map_expire(native->code);
     native_read_tasks(&reading);
@@ -169,5 +170,5 @@ struct snapshot *native_sample(struct native *native, const struct plan *plan, G
         native_read_keys(&reading);
     snapshot->incomplete = native->denial ?: why_incomplete(&reading);
     g_ptr_array_unref(reading.tasks);
-    return target_check_alive(native->target, error) ? g_steal_pointer(&snapshot) : NULL;
+    return target_check_alive(native->target, error) ? g_steal_pointer(&snapshot) : nullptr;
 }

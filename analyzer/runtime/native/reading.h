@@ -19,7 +19,7 @@ struct task {
     unsigned samples; /* that have seen it */
     const char *name;
     char *new_name;            /* read, and not yet interned */
-    const struct stack *stack; /* NULL until it is read */
+    const struct stack *stack; /* nullptr until it is read */
     GArray *frame_addresses;   /* under plan.native */
     struct task_progress progress;
     struct call call;
@@ -43,7 +43,7 @@ struct native {
     GHashTable *wait_hints;            /* struct wait_hint, by stack */
     GHashTable *tasks;                 /* by tid */
     const char *program;
-    const char *denial; /* why no memory can be read, and the way round; or NULL */
+    const char *denial; /* why no memory can be read, and the way round; or nullptr */
     uint64_t salt;
 
     /* While two threads read: guards names, code, the target's memory and what follows. */

@@ -6,8 +6,8 @@
 #include "runtime/native/reading.h"
 #include "target/running.h"
 
-#define STOP_DEADLINE_NS (250 * NS_PER_MS)
-#define RESUME_DEADLINE_NS (50 * NS_PER_MS)
+static constexpr int64_t STOP_DEADLINE_NS = 250 * NS_PER_MS;
+static constexpr int64_t RESUME_DEADLINE_NS = 50 * NS_PER_MS;
 
 enum {
     THREADS_WORTH_A_HELPER = 128,
@@ -53,7 +53,7 @@ static void leave_unread(const struct native_reading *reading, struct task *task
     task->call.number = NO_CALL;
     task->sleeps_in_task = false;
     pthread_mutex_lock(&reading->native->lock);
-    task->stack = names_stack(reading->native->names, NULL, 0, why);
+    task->stack = names_stack(reading->native->names, nullptr, 0, why);
     pthread_mutex_unlock(&reading->native->lock);
     g_clear_pointer(&task->frame_addresses, g_array_unref);
 }
@@ -173,10 +173,10 @@ static void list_tasks(struct native_reading *reading)
     native->tasks = address_table_new(native_task_free);
     FOR_EACH_VALUE (const int, tid, tids) {
         gpointer key = as_key((uint64_t)*tid);
-        gpointer task = NULL;
+        gpointer task = nullptr;
         if (g_hash_table_contains(native->tasks, key))
             continue;
-        if (!g_hash_table_steal_extended(before, key, NULL, &task))
+        if (!g_hash_table_steal_extended(before, key, nullptr, &task))
             task = g_memdup2(&(struct task){.tid = *tid}, sizeof(struct task));
         g_hash_table_insert(native->tasks, key, task);
         g_ptr_array_add(reading->tasks, task);
@@ -191,7 +191,7 @@ static void *sweep_tasks(void *argument)
         struct task *task = tasks->pdata[at];
         task->runs = !refresh(sweep->reading, task, true);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void refresh_all(const struct native_reading *reading)
@@ -200,10 +200,10 @@ static void refresh_all(const struct native_reading *reading)
     pthread_t helper;
     bool helped = reading->tasks->len >= THREADS_WORTH_A_HELPER &&
                   !target_is_core(reading->native->target) &&
-                  pthread_create(&helper, NULL, sweep_tasks, &sweep) == 0;
+                  pthread_create(&helper, nullptr, sweep_tasks, &sweep) == 0;
     sweep_tasks(&sweep);
     if (helped)
-        pthread_join(helper, NULL);
+        pthread_join(helper, nullptr);
 }
 
 void native_read_tasks(struct native_reading *reading)

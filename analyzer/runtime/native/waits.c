@@ -13,7 +13,7 @@ enum {
 /* The calls that wait for whatever comes next, or for time to pass. */
 static const struct event_call {
     int64_t number;
-    const char *type; /* NULL for a sleep */
+    const char *type; /* nullptr for a sleep */
     int timeout_ms;   /* which argument holds that, negative for none; or one of the above */
 } event_calls[] = {
     {SYS_epoll_wait, "epoll", 3},
@@ -33,9 +33,9 @@ static const struct event_call {
     {SYS_rt_sigtimedwait, "signal", NO_TIMEOUT},
     {SYS_msgrcv, "message queue", NO_TIMEOUT},
     {SYS_mq_timedreceive, "message queue", NO_TIMEOUT},
-    {SYS_nanosleep, NULL, ALWAYS_TIMED},
-    {SYS_clock_nanosleep, NULL, ALWAYS_TIMED},
-    {SYS_restart_syscall, NULL, ALWAYS_TIMED},
+    {SYS_nanosleep, nullptr, ALWAYS_TIMED},
+    {SYS_clock_nanosleep, nullptr, ALWAYS_TIMED},
+    {SYS_restart_syscall, nullptr, ALWAYS_TIMED},
 };
 
 struct decoder {
@@ -49,7 +49,7 @@ static const struct event_call *event_call_of(const struct call *call)
     for (size_t i = 0; i < G_N_ELEMENTS(event_calls); i++)
         if (event_calls[i].number == call->number)
             return &event_calls[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_primitive(const char *function)
@@ -75,7 +75,7 @@ static const struct frame_role *role_of(const struct native *native, const struc
     if (!role) {
         role = g_new(struct frame_role, 1);
         role->wait = pattern_index_last(native->wait_frames, frame->function);
-        role->boxed_call = pattern_index_last(native->boxed_calls, frame->function) != NULL;
+        role->boxed_call = pattern_index_last(native->boxed_calls, frame->function) != nullptr;
         role->library = catalog_is_library_frame(native->catalog, frame);
         g_hash_table_insert(native->frame_roles, (gpointer)frame, role);
     }
@@ -107,7 +107,7 @@ static void derive_hint(const struct native *native, const struct stack *stack,
     enum {
         PRIMITIVE_DEPTH = 6
     };
-    *hint = (struct wait_hint){"", WAIT_SIGNAL, NULL, false};
+    *hint = (struct wait_hint){"", WAIT_SIGNAL, nullptr, false};
     for (unsigned at = 0; at < MIN(stack->depth, PRIMITIVE_DEPTH) && !*hint->primitive; at++)
         if (is_primitive(stack->frames[at]->function) ||
             strcmp(stack->frames[at]->function, "syscall") == 0)
@@ -156,7 +156,7 @@ static const struct thread *thread_known_as(const struct native *native, int own
 {
     int tid = target_host_tid(native->target, own_tid);
     const struct task *task = g_hash_table_lookup(native->tasks, as_key((uint64_t)tid));
-    return task && !task->gone ? task->thread : NULL;
+    return task && !task->gone ? task->thread : nullptr;
 }
 
 /* The lock is read again once its owner is known to be gone, as it may have let go just before. */
@@ -181,7 +181,7 @@ static void read_futex_wait(struct decoder *decoder, struct task *task)
     struct futex_wait found = futex_decode(decoder->memory, native->target, &task->call, hint);
     if (hint->takes_reply && !thread->wait_timed)
         found.kind = WAIT_FUTURE;
-    const struct thread *owner = found.owner ? thread_known_as(native, found.owner) : NULL;
+    const struct thread *owner = found.owner ? thread_known_as(native, found.owner) : nullptr;
     bool fresh = false;
     struct wait *wait = wait_for(decoder, found.kind, found.type, found.object, &fresh);
     if (fresh && owner)
@@ -228,7 +228,7 @@ static void read_wait(struct decoder *decoder, struct task *task)
 void native_read_waits(struct native_reading *reading)
 {
     g_autoptr(Memory) memory = memory_new(reading->native->target);
-    g_autoptr(GHashTable) waits = address_table_new(NULL);
+    g_autoptr(GHashTable) waits = address_table_new(nullptr);
     struct decoder decoder = {reading, memory, waits};
     FOR_EACH (struct task, task, reading->tasks)
         read_wait(&decoder, task);

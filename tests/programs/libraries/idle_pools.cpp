@@ -1,5 +1,7 @@
 // Pools of Boost.Asio, libuv, oneTBB and OpenMP that have work now and then. With the argument
 // "sick", Asio's workers all wait for tasks in their own queue.
+#include <utility> // Boost 1.74 uses it unannounced
+
 #include <boost/asio.hpp>
 #include <future>
 #include <tbb/global_control.h>
@@ -34,8 +36,7 @@ int main(int, char **argv)
     std::thread([&] {
         for (;; usleep(50000)) {
             uv_work_t request;
-            uv_queue_work(
-                uv_default_loop(), &request, [](uv_work_t *) { work(); }, nullptr);
+            uv_queue_work(uv_default_loop(), &request, [](uv_work_t *) { work(); }, nullptr);
             uv_run(uv_default_loop(), UV_RUN_DEFAULT);
             for (int i = 0; i < 2; i++) {
                 boost::asio::post(asio, [] { work(); });

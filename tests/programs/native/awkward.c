@@ -45,7 +45,7 @@ static void *end_soon(void *number)
 static void *churn(void *number)
 {
     for (;;)
-        pthread_join(start_worker("brief", 1, end_soon), NULL);
+        pthread_join(start_worker("brief", 1, end_soon), nullptr);
     return number;
 }
 
@@ -60,7 +60,7 @@ static int hold_parent(void *unused)
 static FRAME void *sleep_deeply(void *number)
 {
     static _Alignas(16) char stack[STACK_BYTES];
-    clone(hold_parent, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL);
+    clone(hold_parent, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, nullptr);
     return number;
 }
 
@@ -78,7 +78,8 @@ static FRAME void *ask_silent_server(void *number)
     int client = socket(AF_INET, SOCK_STREAM, 0);
     if (bind(server, (struct sockaddr *)&address, length) != 0 || listen(server, 1) != 0 ||
         getsockname(server, (struct sockaddr *)&address, &length) != 0 ||
-        connect(client, (struct sockaddr *)&address, length) != 0 || accept(server, NULL, NULL) < 0)
+        connect(client, (struct sockaddr *)&address, length) != 0 ||
+        accept(server, nullptr, nullptr) < 0)
         abort();
     recv(client, &address, 1, 0);
     return number;
@@ -87,7 +88,7 @@ static FRAME void *ask_silent_server(void *number)
 /* A stack just below shared memory, whose pages come into being if anyone reads them. */
 static void start_below_shared_memory(void)
 {
-    char *area = mmap(NULL, STACK_BYTES + UNTOUCHED_BYTES, PROT_READ | PROT_WRITE,
+    char *area = mmap(nullptr, STACK_BYTES + UNTOUCHED_BYTES, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mmap(area + STACK_BYTES, UNTOUCHED_BYTES, PROT_READ | PROT_WRITE,
              MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
@@ -96,10 +97,10 @@ static void start_below_shared_memory(void)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstack(&attributes, area, STACK_BYTES);
-    pthread_create(&thread, &attributes, wait_quietly, NULL);
+    pthread_create(&thread, &attributes, wait_quietly, nullptr);
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
     static const struct {
         const char *mode;
@@ -123,6 +124,6 @@ int main(int argc __attribute__((unused)), char **argv)
     if (mode_is(argv, "undumpable"))
         prctl(PR_SET_DUMPABLE, 0);
     if (mode_is(argv, "main-exits") && write(STDOUT_FILENO, "ready\n", 6) == 6)
-        pthread_exit(NULL);
+        pthread_exit(nullptr);
     ready_until_end();
 }

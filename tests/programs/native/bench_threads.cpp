@@ -70,7 +70,7 @@ int main(int argc, char **argv)
     service::held.lock();
     for (int i = 0; i < threads; i++) {
         std::thread worker([i] { service::Layer<14, 0>::handle(i); });
-        std::string name = "pool" + std::to_string(i / 50) + "-" + std::to_string(i % 50);
+        const std::string name = "pool" + std::to_string(i / 50) + "-" + std::to_string(i % 50);
         pthread_setname_np(worker.native_handle(), name.c_str());
         worker.detach();
     }

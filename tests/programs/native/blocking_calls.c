@@ -46,12 +46,12 @@ static long block_in(intptr_t call)
     case 0:
         return epoll_wait(epoll_create1(0), &event, 1, -1);
     case 1:
-        return epoll_pwait(epoll_create1(0), &event, 1, 9999999, NULL);
+        return epoll_pwait(epoll_create1(0), &event, 1, 9999999, nullptr);
     case 2:
-        return syscall(SYS_rt_sigtimedwait, &unused, NULL, NULL, 8);
+        return syscall(SYS_rt_sigtimedwait, &unused, nullptr, nullptr, 8);
     case 3:
         return syscall(SYS_io_setup, 1, &context) == 0
-                   ? syscall(SYS_io_getevents, context, 1, 1, &done, NULL)
+                   ? syscall(SYS_io_getevents, context, 1, 1, &done, nullptr)
                    : pause();
     case 4:
         return recv(quiet_socket(SO_RCVTIMEO), small, sizeof small, 0);
@@ -86,7 +86,7 @@ static void compute_for(long ns)
 static void *poll_busily(void *number)
 {
     for (int fd = epoll_create1(0);; compute_for(300000))
-        disturbed += epoll_wait(fd, &(struct epoll_event){0}, 1, 1) < 0;
+        disturbed += epoll_wait(fd, &(struct epoll_event){}, 1, 1) < 0;
     return number;
 }
 
@@ -105,7 +105,7 @@ static void *drain(void *number)
     return number;
 }
 
-static void count_signal(int number __attribute__((unused)))
+static void count_signal(int)
 {
     signals++;
 }
@@ -124,7 +124,7 @@ int main(void)
     sigset_t counted;
     sigemptyset(&counted);
     sigaddset(&counted, SIGRTMIN);
-    pthread_sigmask(SIG_BLOCK, &counted, NULL);
+    pthread_sigmask(SIG_BLOCK, &counted, nullptr);
     signal(SIGRTMIN, count_signal);
     if (pipe(busy_pipe) != 0)
         return 1;

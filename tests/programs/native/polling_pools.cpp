@@ -31,9 +31,9 @@ static void start(std::thread thread, const std::string &name)
 
 int main(int argc, char **argv)
 {
-    bool sick = argc > 1 && std::string(argv[1]) == "sick";
+    const bool sick = argc > 1 && std::string(argv[1]) == "sick";
     std::promise<void> stop;
-    std::shared_future<void> stopped = stop.get_future();
+    const std::shared_future<void> stopped = stop.get_future();
     auto tick = [stopped] {
         while (stopped.wait_for(200ms) == std::future_status::timeout) {
         }

@@ -7,7 +7,6 @@
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,7 +119,7 @@ static long peak_kb(void)
         continue;
     if (status)
         fclose(status);
-    return strtol(line + 6, NULL, 10);
+    return strtol(line + 6, nullptr, 10);
 }
 
 static void idle(double seconds)
@@ -146,7 +145,7 @@ int main(int argc, char **argv)
         return 2;
     }
     double began_ms = clock_ms(CLOCK_MONOTONIC);
-    child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 80});
+    child = forkpty(&terminal, nullptr, nullptr, &(struct winsize){.ws_row = 24, .ws_col = 80});
     if (child == 0) {
         setenv("TERM", "xterm-256color", 1);
         execvp(argv[steps + 1], argv + steps + 1);
@@ -162,8 +161,8 @@ int main(int argc, char **argv)
         else if (strncmp(*step, "type=", 5) == 0)
             type(argument, strlen(argument));
         else
-            idle(strtod(argument, NULL));
+            idle(strtod(argument, nullptr));
     }
     kill(child, SIGKILL);
-    return waitpid(child, NULL, 0) < 0;
+    return waitpid(child, nullptr, 0) < 0;
 }

@@ -28,7 +28,7 @@ static inline __attribute__((always_inline)) void inlined_pause(void)
     pause();
 }
 
-static FRAME void handle_signal(int number __attribute__((unused)))
+static FRAME void handle_signal(int)
 {
     for (;;)
         pause();
@@ -47,19 +47,19 @@ static int listen_on_loopback(struct sockaddr_in *address)
 }
 
 WAIT(mutex, pthread_mutex_lock(&mutex))
-WAIT(timedlock, pthread_mutex_timedlock(&mutex, &(struct timespec){time(NULL) + 9999, 0}))
+WAIT(timedlock, pthread_mutex_timedlock(&mutex, &(struct timespec){time(nullptr) + 9999, 0}))
 WAIT(rdlock, pthread_rwlock_rdlock(&rwlock))
 WAIT(wrlock, pthread_rwlock_wrlock(&rwlock))
 WAIT(stream, flockfile(stderr))
-WAIT(join, pthread_join(main_thread, NULL))
+WAIT(join, pthread_join(main_thread, nullptr))
 WAIT(cond, pthread_mutex_t own = PTHREAD_MUTEX_INITIALIZER;
      pthread_cond_t never = PTHREAD_COND_INITIALIZER; pthread_mutex_lock(&own);
      pthread_cond_wait(&never, &own))
 WAIT(sem, sem_t empty; sem_init(&empty, 0, 0); sem_wait(&empty))
-WAIT(epoll, epoll_wait(epoll_create1(0), &(struct epoll_event){0}, 1, -1))
-WAIT(poll, poll(NULL, 0, -1))
+WAIT(epoll, epoll_wait(epoll_create1(0), &(struct epoll_event){}, 1, -1))
+WAIT(poll, poll(nullptr, 0, -1))
 WAIT(sleep, sleep(9999))
-WAIT(accept, if (accept(listener, NULL, NULL) < 0) pause())
+WAIT(accept, if (accept(listener, nullptr, nullptr) < 0) pause())
 WAIT(read, int ends[2]; char byte; if (pipe(ends) != 0 || read(ends[0], &byte, 1) < 0) abort())
 WAIT(alloca, char *volatile room = alloca(alloca_bytes); room[0] = 0; pause())
 WAIT(aligned, _Alignas(256) volatile char room[512]; room[0] = 0; room[1] = room[0]; pause())
@@ -70,10 +70,7 @@ static const struct shape {
     const char *name;
     void (*wait)(void);
 } shapes[] = {
-#define SHAPE(name)                                                                                \
-    {                                                                                              \
-#name, wait_in_##name                                                                      \
-    }
+#define SHAPE(name) {#name, wait_in_##name}
     SHAPE(mutex),   SHAPE(timedlock), SHAPE(rdlock),
     SHAPE(wrlock),  SHAPE(stream),    SHAPE(join),
     SHAPE(cond),    SHAPE(sem),       SHAPE(epoll),
@@ -98,12 +95,12 @@ static void *thread_main(void *shape)
     pthread_setname_np(pthread_self(), ((const struct shape *)shape)->name);
     middle_frame(shape);
     NO_TAIL_CALL();
-    return NULL;
+    return nullptr;
 }
 
 int main(void)
 {
-    listener = listen_on_loopback(&(struct sockaddr_in){0});
+    listener = listen_on_loopback(&(struct sockaddr_in){});
     main_thread = pthread_self();
     signal(SIGUSR1, handle_signal);
     pthread_mutex_lock(&mutex);
@@ -111,7 +108,7 @@ int main(void)
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         pthread_t thread;
         flockfile(stderr);
-        pthread_create(&thread, NULL, thread_main, (void *)&shapes[i]);
+        pthread_create(&thread, nullptr, thread_main, (void *)&shapes[i]);
     }
     ready_until_end();
 }

@@ -19,9 +19,9 @@ static void *take_jobs(void *number)
     return number;
 }
 
-int main(int argc __attribute__((unused)), char **argv)
+int main(int, char **argv)
 {
-    job = mode_is(argv, "healthy") ? NULL : encode;
+    job = mode_is(argv, "healthy") ? nullptr : encode;
     for (int i = 1; i <= 4; i++)
         start_worker("encoder", i, take_jobs);
     ready_until_end();

@@ -11,6 +11,6 @@ static void *wait_outside_python(void *unused)
 int main(int argc, char **argv)
 {
     pthread_t thread;
-    pthread_create(&thread, NULL, wait_outside_python, NULL);
+    pthread_create(&thread, nullptr, wait_outside_python, nullptr);
     return Py_BytesMain(argc, argv);
 }

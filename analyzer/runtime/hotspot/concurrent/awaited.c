@@ -15,7 +15,7 @@ static gpointer key_of(oop object, enum aspect aspect)
 
 struct awaited *awaited_find(const struct waiting *waiting, oop object, enum aspect aspect)
 {
-    return object % WORD_BYTES ? NULL
+    return object % WORD_BYTES ? nullptr
                                : g_hash_table_lookup(waiting->by_object, key_of(object, aspect));
 }
 
@@ -23,7 +23,7 @@ struct awaited *awaited_add(struct waiting *waiting, oop object, enum aspect asp
                             enum wait_kind kind, const char *type)
 {
     if (waiting->all->len == MAX_WAIT_NODES || !type)
-        return NULL;
+        return nullptr;
     struct awaited *awaited = g_new0(struct awaited, 1);
     awaited->object = object;
     awaited->wait = snapshot_add_wait(waiting->survey->reading->snapshot, kind, type);
@@ -49,7 +49,7 @@ void awaited_guess(struct awaited *awaited, struct guess guess)
         awaited->guesses = ARRAY_OF(struct guess);
     GArray *guesses = awaited->guesses;
     const struct wait_edge *last =
-        guesses->len ? &g_array_index(guesses, struct guess, guesses->len - 1).edge : NULL;
+        guesses->len ? &g_array_index(guesses, struct guess, guesses->len - 1).edge : nullptr;
     bool repeats = last && last->thread == guess.edge.thread &&
                    last->executor == guess.edge.executor && last->wait == guess.edge.wait;
     if (!repeats && guesses->len <= MAX_WAIT_EDGES)
@@ -58,7 +58,7 @@ void awaited_guess(struct awaited *awaited, struct guess guess)
 
 bool awaited_by_task(const struct awaited *awaited, const struct klass *task)
 {
-    return task && awaited->waiter_types && g_ptr_array_find(awaited->waiter_types, task, NULL);
+    return task && awaited->waiter_types && g_ptr_array_find(awaited->waiter_types, task, nullptr);
 }
 
 /*

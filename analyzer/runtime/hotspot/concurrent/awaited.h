@@ -14,7 +14,7 @@ enum aspect {
 /** Someone who refers to an awaited object, and so might end the wait. */
 struct guess {
     struct wait_edge edge;
-    const struct klass *task; /* of a thread: the class of the task that refers to it; or NULL */
+    const struct klass *task; /* of a thread: the class of the task that refers to it; or nullptr */
 };
 
 struct awaited {
@@ -28,8 +28,8 @@ struct awaited {
     bool peers_produce;      /* those that wait for it also bring it about, as at a barrier */
     unsigned queued_peers;   /* queued tasks of a waiter's own type that refer to it */
     struct wait_edge peer;   /* to one of those */
-    GArray *guesses;         /* struct guess, used only without a certain one; or NULL */
-    GPtrArray *waiter_types; /* struct klass; or NULL */
+    GArray *guesses;         /* struct guess, used only without a certain one; or nullptr */
+    GPtrArray *waiter_types; /* struct klass; or nullptr */
 };
 
 struct waiting {
@@ -49,7 +49,7 @@ void awaited_free(struct awaited *awaited);
 
 struct awaited *awaited_find(const struct waiting *waiting, oop object, enum aspect aspect);
 
-/** NULL once there are MAX_WAIT_NODES of them. */
+/** nullptr once there are MAX_WAIT_NODES of them. */
 struct awaited *awaited_add(struct waiting *waiting, oop object, enum aspect aspect,
                             enum wait_kind kind, const char *type);
 

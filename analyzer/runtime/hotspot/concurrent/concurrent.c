@@ -35,7 +35,7 @@ void concurrent_free(struct concurrent *concurrent)
 bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int64_t began_ns)
 {
     g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
-    g_autoptr(GHashTable) by_object = address_table_new(NULL);
+    g_autoptr(GHashTable) by_object = address_table_new(nullptr);
     g_autoptr(GHashTable) shapes = address_table_new(g_free);
     g_autofree struct recall *recalls = g_new0(struct recall, reading->platform_count);
     struct survey survey = {

@@ -51,7 +51,7 @@ struct pool *executors_find(struct survey *survey, oop object)
         FOR_EACH (struct pool, pool, survey->pools)
             g_hash_table_insert(survey->by_object, as_key(pool_object(survey, pool)), pool);
     }
-    return object ? g_hash_table_lookup(survey->by_object, as_key(object)) : NULL;
+    return object ? g_hash_table_lookup(survey->by_object, as_key(object)) : nullptr;
 }
 
 static struct pool *pool_new(struct survey *survey, oop object)
@@ -81,7 +81,7 @@ static void find_rejecter(struct survey *survey, struct java_thread *thread,
     for (unsigned i = 0; more && i < REJECTING_FRAMES; i++, more = frames_next(&frames)) {
         oop locals[FRAME_LOCALS];
         const struct pool *pool =
-            frames_locals(&frames, locals) ? executors_find(survey, locals[0]) : NULL;
+            frames_locals(&frames, locals) ? executors_find(survey, locals[0]) : nullptr;
         if (pool) {
             thread->thread->rejected_by = pool->executor;
             return;
@@ -89,7 +89,7 @@ static void find_rejecter(struct survey *survey, struct java_thread *thread,
     }
 }
 
-static void find_members(void *context, G_GNUC_UNUSED unsigned attempt)
+static void find_members(void *context, unsigned)
 {
     struct survey *survey = context;
     struct reading *reading = survey->reading;
@@ -222,7 +222,7 @@ static void read_pool(void *context, unsigned attempt)
 }
 
 /* An attempt goes on where the last one was cut short. */
-static void name_tasks(void *context, G_GNUC_UNUSED unsigned attempt)
+static void name_tasks(void *context, unsigned)
 {
     struct progress *progress = context;
     const struct survey *survey = progress->survey;
@@ -262,7 +262,7 @@ struct pool *executors_add(struct survey *survey, oop object, const char *name)
     g_ptr_array_set_size(executors, (int)executors->len - 1);
     g_ptr_array_set_size(survey->pools, (int)survey->pools->len - 1);
     g_hash_table_remove(survey->by_object, as_key(object));
-    return NULL;
+    return nullptr;
 }
 
 bool pool_visit_tasks(const struct survey *survey, struct pool *pool, uint64_t limit,
@@ -280,6 +280,6 @@ bool pool_visit_tasks(const struct survey *survey, struct pool *pool, uint64_t l
         pool->queue_owner = thread->thread;
         complete &= queues_visit(survey, queues, limit, visit, context);
     }
-    pool->queue_owner = NULL;
+    pool->queue_owner = nullptr;
     return complete;
 }

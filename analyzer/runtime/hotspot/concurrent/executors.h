@@ -9,10 +9,10 @@ void pool_free(struct pool *pool);
 
 /* The rest must be called inside a unit of the heap. */
 
-/** Adds and reads an executor without workers. NULL if it is none, or if the unit has failed. */
+/** Adds and reads an executor without workers. nullptr if it is none, or if the unit has failed. */
 struct pool *executors_add(struct survey *survey, oop object, const char *name);
 
-/** The known pool that @object is; or NULL. */
+/** The known pool that @object is; or nullptr. */
 struct pool *executors_find(struct survey *survey, oop object);
 
 /** The executor's address in this epoch; 0 if no worker leads to it any more. */

@@ -22,7 +22,7 @@ struct frames frames_of(const struct reading *reading, const struct java_thread 
         const GArray *frozen =
             continuation_frames(reading, reading_thread(reading, thread->thread->index));
         const struct activation *first = (const struct activation *)(void *)frozen->data;
-        return (struct frames){reading, first, first ? first + frozen->len : NULL, NULL};
+        return (struct frames){reading, first, first ? first + frozen->len : nullptr, nullptr};
     }
     if (!platform || platform->end_frame == platform->first_frame)
         return (struct frames){.reading = reading};
@@ -37,7 +37,7 @@ struct frames frames_of(const struct reading *reading, const struct java_thread 
 
 bool frames_next(struct frames *frames)
 {
-    for (; frames->activation != frames->end; frames->activation++, frames->scope = NULL) {
+    for (; frames->activation != frames->end; frames->activation++, frames->scope = nullptr) {
         const struct site *site = frames->activation->site;
         frames->scope = frames->scope ? frames->scope + 1 : site->scopes;
         if (frames->scope != site->scopes + site->count)

@@ -19,7 +19,7 @@ struct frames {
 struct frames frames_of(const struct reading *reading, const struct java_thread *thread);
 bool frames_next(struct frames *frames);
 
-/** Steps on to @frame. False if there is none such, or @frame is NULL. */
+/** Steps on to @frame. False if there is none such, or @frame is nullptr. */
 bool frames_seek(struct frames *frames, const struct frame *frame);
 
 /** Fills @locals from the current frame, and returns how many. Any may be 0, or no object. */

@@ -18,7 +18,7 @@ enum {
 
 struct keys {
     GHashTable *names;  /* by id */
-    GHashTable *tried;  /* ids that were asked for, each with its maker's name or NULL */
+    GHashTable *tried;  /* ids that were asked for, each with its maker's name or nullptr */
     GHashTable *wanted; /* those of them that no search has looked for */
     unsigned pause;     /* in samples */
     unsigned rested;
@@ -38,8 +38,8 @@ struct search {
 struct keys *keys_new(void)
 {
     struct keys *keys = g_new(struct keys, 1);
-    *keys = (struct keys){address_table_new(NULL), address_table_new(NULL), address_table_new(NULL),
-                          0, 0};
+    *keys = (struct keys){address_table_new(nullptr), address_table_new(nullptr),
+                          address_table_new(nullptr), 0, 0};
     return keys;
 }
 
@@ -81,14 +81,14 @@ static void name_key(struct keys *keys, struct heap *heap, uint64_t id, struct k
 {
     if (g_hash_table_contains(keys->names, as_key(id)))
         return;
-    for (; klass; klass = is_static ? NULL : klass->super) {
+    for (; klass; klass = is_static ? nullptr : klass->super) {
         const GArray *fields = klass_fields(heap->classes, klass);
         FOR_EACH_VALUE (const struct field, field, fields) {
             // A captured variable says nothing of where the key was declared.
             if (field->offset != offset || field->is_static != is_static ||
                 strchr(field->name, '$'))
                 continue;
-            char *name = g_strconcat(klass->type, ".", field->name, NULL);
+            char *name = g_strconcat(klass->type, ".", field->name, nullptr);
             g_hash_table_insert(keys->names, as_key(id), (char *)names_take(heap->vm->names, name));
             g_hash_table_remove(keys->wanted, as_key(id));
         }
@@ -99,9 +99,9 @@ static void name_key(struct keys *keys, struct heap *heap, uint64_t id, struct k
 static const char *maker_of(struct heap *heap, oop key)
 {
     const char *type = heap_type(heap, heap_ref(heap, key, "supplier") ?: key);
-    const char *nested = type ? strchr(type, '$') : NULL;
+    const char *nested = type ? strchr(type, '$') : nullptr;
     if (!nested)
-        return NULL;
+        return nullptr;
     return names_take(heap->vm->names, g_strdup_printf("%.*s.?", (int)(nested - type), type));
 }
 
@@ -116,7 +116,7 @@ void keys_want(struct keys *keys, const struct survey *survey, uint64_t id, oop 
     g_hash_table_add(keys->wanted, as_key(id));
     oop outer = heap_ref(heap, key, "this$0");
     struct klass *klass = heap_class(heap, outer);
-    const GArray *offsets = klass ? klass_references(heap->classes, klass) : NULL;
+    const GArray *offsets = klass ? klass_references(heap->classes, klass) : nullptr;
     for (guint i = 0; offsets && i < offsets->len; i++)
         if (heap_load(heap, outer + g_array_index(offsets, uint32_t, i)) == key)
             name_key(keys, heap, id, klass, g_array_index(offsets, uint32_t, i), false);
@@ -141,7 +141,7 @@ static uint32_t static_references(struct heap *heap, remote_addr klass, remote_a
 }
 
 /* An attempt goes on where the last one was cut short. */
-static void search_statics(void *context, G_GNUC_UNUSED unsigned attempt)
+static void search_statics(void *context, unsigned)
 {
     struct search *search = context;
     struct heap *heap = search->heap;
@@ -239,7 +239,7 @@ void keys_search(struct keys *keys, const struct survey *survey)
     keys->rested = 1;
     g_autoptr(GArray) classes =
         classes_below(heap->classes, vm_static(heap->vm, heap->vm->object_class));
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     g_autoptr(GArray) objects = ARRAY_OF(oop);
     struct search search = {keys, survey, heap, classes, .seen = seen, .objects = objects};
     if (heap_read_unit(heap, search_statics, &search) &&

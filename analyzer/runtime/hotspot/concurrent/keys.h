@@ -17,5 +17,5 @@ void keys_want(struct keys *keys, const struct survey *survey, uint64_t id, oop 
 /** Looks for the wanted keys. A failure only leaves them unnamed. */
 void keys_search(struct keys *keys, const struct survey *survey);
 
-/** "package.Class.field", with "?" for the field if only the class is known; or NULL. */
+/** "package.Class.field", with "?" for the field if only the class is known; or nullptr. */
 const char *keys_name(const struct keys *keys, uint64_t id);

@@ -7,7 +7,7 @@
 #include "runtime/hotspot/concurrent/values.h"
 
 /* A key can be collected while its thread does nothing. */
-#define KEEP_NS (3 * NS_PER_S)
+static constexpr int64_t KEEP_NS = 3 * NS_PER_S;
 
 enum {
     BATCH_THREADS = 64,
@@ -91,7 +91,7 @@ static oop jdk_map(struct heap *heap, oop thread)
 }
 
 /* An attempt goes on where the last one was cut short. */
-static void find_owners(void *context, G_GNUC_UNUSED unsigned attempt)
+static void find_owners(void *context, unsigned)
 {
     struct collection *collection = context;
     const struct survey *survey = collection->survey;
@@ -169,7 +169,7 @@ static void read_thread(struct collection *collection, unsigned owner)
         struct local_value value = {heap_element(heap, table, i),
                                     owner,
                                     key_id_of_slot(object_roles(survey, thread), i),
-                                    {0}};
+                                    {}};
         add_value(collection, value, 0);
     }
 }
@@ -204,7 +204,7 @@ static struct batch *read_batch(struct collection *collection)
 {
     g_autoptr(GArray) values = collection->values = ARRAY_OF(struct local_value);
     if (!heap_read_unit(collection->survey->heap, read_values, collection))
-        return NULL;
+        return nullptr;
     struct batch *batch = g_rc_box_new0(struct batch);
     batch->read_ns = clock_now_ns();
     batch->values = g_steal_pointer(&values);
@@ -277,7 +277,7 @@ static bool read_batches(struct collection *collection, GHashTable *kept)
     return true;
 }
 
-static void merge(GArray *locals, GHashTable *positions, const struct thread_local *local)
+static void merge(GArray *locals, GHashTable *positions, const struct local_values *local)
 {
     gpointer key = as_key(
         hash_mix(hash_mix(local->key_collected, from_key(local->field)), from_key(local->type)));
@@ -287,7 +287,7 @@ static void merge(GArray *locals, GHashTable *positions, const struct thread_loc
         g_hash_table_insert(positions, key, as_key(locals->len));
         return;
     }
-    struct thread_local *sum = &g_array_index(locals, struct thread_local, position - 1);
+    struct local_values *sum = &g_array_index(locals, struct local_values, position - 1);
     sum->count++;
     sum->bytes += local->bytes;
     sum->fingerprint += local->fingerprint;
@@ -298,7 +298,7 @@ static void merge(GArray *locals, GHashTable *positions, const struct thread_loc
 
 static void extrapolate(GArray *locals, unsigned stride)
 {
-    FOR_EACH_VALUE (struct thread_local, local, locals) {
+    FOR_EACH_VALUE (struct local_values, local, locals) {
         if (stride == 1 || local->count < COMMON_ENTRIES)
             continue;
         local->count *= stride;
@@ -309,7 +309,7 @@ static void extrapolate(GArray *locals, unsigned stride)
 
 static void publish(const struct collection *collection)
 {
-    g_autoptr(GHashTable) positions = address_table_new(NULL);
+    g_autoptr(GHashTable) positions = address_table_new(nullptr);
     unsigned position = 0;
     FOR_EACH (const struct batch, batch, collection->batches) {
         guint at = 0;
@@ -317,7 +317,7 @@ static void publish(const struct collection *collection)
              owner++) {
             struct thread *thread =
                 ((struct java_thread *)collection->owners->pdata[position++])->thread;
-            thread->locals = ARRAY_OF(struct thread_local);
+            thread->locals = ARRAY_OF(struct local_values);
             thread->locals_off_task = batch->off_task[owner];
             for (; at < batch->values->len; at++) {
                 struct local_value value = g_array_index(batch->values, struct local_value, at);
@@ -337,7 +337,7 @@ bool locals_read(struct locals *locals, const struct survey *survey)
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func(batch_release);
     g_autoptr(GArray) sizes = ARRAY_OF(unsigned);
-    g_autoptr(GArray) none = ARRAY_OF(struct thread_local);
+    g_autoptr(GArray) none = ARRAY_OF(struct local_values);
     GHashTable *kept = address_table_new(batch_release);
     struct collection collection = {locals, survey, owners, batches, sizes, none, .next_thread = 0};
     bool readable = heap_read_unit(survey->heap, find_owners, &collection);

@@ -51,7 +51,7 @@ static void add_holder(struct waiting *waiting, struct awaited *lock, const char
                is_unchanged(heap, lock->object, field)) {
         const char *name = heap_name(heap, heap_ref(heap, object, "name"));
         lock->wait->owner_died = true;
-        lock->wait->name = name && *name ? name : NULL;
+        lock->wait->name = name && *name ? name : nullptr;
     }
 }
 
@@ -93,7 +93,7 @@ static struct awaited *await_lock(struct waiting *waiting, const struct thread *
     bool shared = !owner && heap_is(heap, sync, IS_READ_WRITE_LOCK);
     const struct java_thread *holder = reading_find_object(waiting->survey->reading, owner);
     if (holder && holder->thread == thread && is_from_jdk(heap_type(heap, sync)))
-        return NULL;
+        return nullptr;
     struct awaited *lock = awaited_find(waiting, sync, ASPECT_END);
     if (!lock) {
         lock = awaited_add(waiting, sync, ASPECT_END, WAIT_LOCK, public_type(heap, sync));

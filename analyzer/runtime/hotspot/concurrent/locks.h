@@ -3,5 +3,5 @@
 
 #include "runtime/hotspot/concurrent/awaited.h"
 
-/** The wait of a thread that is parked on @sync; NULL if it is over. */
+/** The wait of a thread that is parked on @sync; nullptr if it is over. */
 struct awaited *locks_await(struct waiting *waiting, const struct java_thread *thread, oop sync);

@@ -53,15 +53,13 @@ struct lore {
 };
 
 #define INDEXES(lore)                                                                              \
-    {                                                                                              \
-        &(lore)->executors, &(lore)->workers, &(lore)->queues, &(lore)->policies,                  \
-            &(lore)->resources, &(lore)->tables, &(lore)->table_keys, &(lore)->wrappers,           \
-            &(lore)->shared, &(lore)->frames, &(lore)->loops, &(lore)->resource_waits,             \
-            &(lore)->marks                                                                         \
-    }
+    {&(lore)->executors, &(lore)->workers, &(lore)->queues,     &(lore)->policies,                 \
+     &(lore)->resources, &(lore)->tables,  &(lore)->table_keys, &(lore)->wrappers,                 \
+     &(lore)->shared,    &(lore)->frames,  &(lore)->loops,      &(lore)->resource_waits,           \
+     &(lore)->marks}
 
 struct function_roles {
-    GPtrArray *entries; /* struct frame_entry; or NULL */
+    GPtrArray *entries; /* struct frame_entry; or nullptr */
     enum mark mark;
     bool is_loop;
     bool awaits_resource;
@@ -78,7 +76,7 @@ static void function_roles_free(void *pointer)
 static void index_list(struct pattern_index *index, const GPtrArray *patterns)
 {
     FOR_EACH (char, pattern, patterns)
-        pattern_index_add(index, (char *[]){pattern, NULL}, pattern);
+        pattern_index_add(index, (char *[]){pattern, nullptr}, pattern);
 }
 
 struct lore *lore_new(const struct catalog *catalog, const struct vm *vm, struct classes *classes)
@@ -146,7 +144,7 @@ static bool declares(const struct vm *vm, const struct klass *klass, const char 
 
 static bool runs(const struct lore *lore, const struct klass *klass)
 {
-    static const char *const bodies[] = {"run", "call", NULL};
+    static const char *const bodies[] = {"run", "call", nullptr};
     const uint64_t tasks = TRAIT(IS_LAMBDA) | TRAIT(IS_FUTURE_TASK) | TRAIT(IS_FORK_JOIN_TASK);
     const uint64_t data = TRAIT(IS_STRING) | TRAIT(IS_NUMBER) | TRAIT(IS_COLLECTION) |
                           TRAIT(IS_COMPLETABLE) | TRAIT(IS_BUFFER);
@@ -183,7 +181,7 @@ static void find_tables(const struct lore *lore, const char *type, struct roles 
 
 static void find_entries(const struct lore *lore, const struct klass *klass, struct roles *roles)
 {
-    static const char *const offers[] = {"offer", NULL};
+    static const char *const offers[] = {"offer", nullptr};
     const uint64_t shared = TRAIT(IS_CLASS) | TRAIT(IS_LOADER) | TRAIT(IS_MODULE) |
                             TRAIT(IS_THREAD) | TRAIT(IS_THREAD_GROUP) | TRAIT(IS_THREAD_LOCAL) |
                             TRAIT(IS_EXECUTOR_SERVICE) | TRAIT(IS_ENUM);
@@ -196,26 +194,26 @@ static void find_entries(const struct lore *lore, const struct klass *klass, str
     roles->policy = pattern_index_last(lore->policies, type) ?: roles->policy;
     roles->resource = pattern_index_last(lore->resources, type) ?: roles->resource;
     find_tables(lore, type, roles);
-    roles->is_worker |= pattern_index_last(lore->workers, type) != NULL;
-    roles->is_wrapper |= pattern_index_last(lore->wrappers, type) != NULL;
+    roles->is_worker |= pattern_index_last(lore->workers, type) != nullptr;
+    roles->is_wrapper |= pattern_index_last(lore->wrappers, type) != nullptr;
     roles->is_shared |= klass->traits & shared || roles->executor || roles->resource ||
                         roles->keyed_table || roles->is_worker ||
                         pattern_index_last(lore->shared, type);
     roles->is_task = !roles->is_shared && (roles->is_task || runs(lore, klass));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_CLASS_DEPTH
+// Recursion is bounded by MAX_CLASS_DEPTH.
 struct roles *lore_describe(struct lore *lore, struct klass *klass)
 {
-    struct roles found = {0};
+    struct roles found = {};
     if (klass->super && !klass->is_array) {
         found = *(struct roles *)(klass->super->roles ?: lore_describe(lore, klass->super));
-        found.loop = NULL;
-        found.loop_worker = NULL;
+        found.loop = nullptr;
+        found.loop_worker = nullptr;
         find_entries(lore, klass, &found);
     }
     found.is_library = catalog_is_library(lore->catalog, klass->type);
-    const GArray *offsets = found.is_task ? klass_references(lore->classes, klass) : NULL;
+    const GArray *offsets = found.is_task ? klass_references(lore->classes, klass) : nullptr;
     struct roles *roles = g_malloc(sizeof found + (offsets ? offsets->len : 0));
     *roles = found;
     for (guint i = 0; offsets && i < offsets->len; i++)
@@ -243,13 +241,13 @@ const struct worker_entry *lore_worker(const struct survey *survey, oop object,
 {
     struct klass *klass = heap_class(survey->heap, object);
     if (!klass || !class_roles(survey, klass)->is_worker)
-        return NULL;
+        return nullptr;
     struct roles *roles = klass->roles;
     const char *function = loop ? loop->function : "";
     if (roles->loop == function)
         return roles->loop_worker;
     roles->loop = function;
-    roles->loop_worker = NULL;
+    roles->loop_worker = nullptr;
     FOR_EACH (const struct executor_entry, entry, survey->lore->catalog->executors)
         for (const struct klass *type = klass; type; type = type->super)
             if (patterns_match(entry->worker.classes, type->type) &&
@@ -267,7 +265,7 @@ static const struct function_roles *roles_of_function(struct lore *lore, const c
     pattern_index_find(lore->frames, function, entries);
     roles = g_new(struct function_roles, 1);
     *roles = (struct function_roles){
-        .entries = entries->len ? g_steal_pointer(&entries) : NULL,
+        .entries = entries->len ? g_steal_pointer(&entries) : nullptr,
         .mark = (enum mark)from_key(pattern_index_last(lore->marks, function)),
         .is_loop = pattern_index_last(lore->loops, function),
         .awaits_resource = pattern_index_last(lore->resource_waits, function),

@@ -10,7 +10,7 @@ enum declared {
     DECLARED_FUTURE,
 };
 
-/** The entries are inherited from superclasses. Each may be NULL. */
+/** The entries are inherited from superclasses. Each may be nullptr. */
 struct roles {
     const struct executor_entry *executor;
     const struct queue_entry *queue;
@@ -32,7 +32,7 @@ struct roles {
     uint8_t declared[]; /* of a task: enum declared, in the order of klass_references() */
 };
 
-/** What a stack says of its thread. Each frame is the innermost of its kind, or NULL. */
+/** What a stack says of its thread. Each frame is the innermost of its kind, or nullptr. */
 struct shape {
     struct tag_set tags;     /* of all its frames */
     struct tag_set waits;    /* of those above the application's innermost frame */
@@ -58,13 +58,14 @@ static inline const struct roles *class_roles(const struct survey *survey, struc
     return klass->roles ?: lore_describe(survey->lore, klass);
 }
 
-/** Never NULL: what is no object has no roles. */
+/** Never nullptr: what is no object has no roles. */
 const struct roles *object_roles(const struct survey *survey, oop object);
 
 /** Whether it has a keyed_table, without the cost of working out its other roles. */
 bool class_is_table_key(const struct survey *survey, const struct klass *klass);
 
-/** How to read @object as a worker in @loop, or in any loop if that is NULL. NULL if it is none. */
+/** How to read @object as a worker in @loop, or in any loop if that is nullptr. nullptr if it is
+ * none. */
 const struct worker_entry *lore_worker(const struct survey *survey, oop object,
                                        const struct frame *loop);
 

@@ -41,7 +41,7 @@ static struct monitors *monitors_of(struct waiting *waiting)
     if (waiting->monitors)
         return waiting->monitors;
     struct monitors *monitors = waiting->monitors = g_new0(struct monitors, 1);
-    monitors->by_address = address_table_new(NULL);
+    monitors->by_address = address_table_new(nullptr);
     monitors->by_stack = g_ptr_array_new();
     const GArray *threads = waiting->survey->reading->threads;
     // A mounted virtual thread comes after its carrier, and takes its place.
@@ -71,7 +71,7 @@ static const struct java_thread *owner_of_stack(const struct monitors *monitors,
     struct java_thread *const *found =
         bsearch(&address, monitors->by_stack->pdata, monitors->by_stack->len, sizeof(gpointer),
                 stack_position);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 static uint64_t live_field(struct heap *heap, remote_addr base, struct vm_field field)
@@ -82,7 +82,7 @@ static uint64_t live_field(struct heap *heap, remote_addr base, struct vm_field 
 static void index_lock_stacks(struct heap *heap, struct monitors *monitors)
 {
     const struct vm *vm = heap->vm;
-    monitors->by_lock = address_table_new(NULL);
+    monitors->by_lock = address_table_new(nullptr);
     FOR_EACH (struct java_thread, thread, monitors->by_stack) {
         remote_addr locks = thread->platform->address + vm->lock_stack.at;
         remote_addr end = thread->platform->address + live_field(heap, locks, vm->lock_stack_top);
@@ -130,7 +130,7 @@ struct monitor monitor_of(const struct waiting *waiting, struct java_thread *thr
     remote_addr address =
         thread->platform ? mounted_monitor(heap, thread) : unmounted_monitor(waiting, thread);
     if (!address)
-        return (struct monitor){0};
+        return (struct monitor){};
     oop object = heap_load_vm_field(heap, address + vm->monitor_object.at, vm->handles);
     return (struct monitor){address, heap_class(heap, object) ? object : 0};
 }
@@ -148,7 +148,7 @@ struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor moni
         return awaited;
     awaited = awaited_add(waiting, monitor.object, ASPECT_MONITOR, WAIT_LOCK,
                           lock_type(waiting->heap, monitor.object));
-    const struct java_thread *owner = awaited ? owner_of(waiting, monitor) : NULL;
+    const struct java_thread *owner = awaited ? owner_of(waiting, monitor) : nullptr;
     if (owner)
         awaited_prove(waiting, awaited, (struct wait_edge){.thread = owner->thread});
     return awaited;
@@ -158,7 +158,7 @@ struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor moni
 static void index_classes(struct heap *heap, struct monitors *monitors)
 {
     const struct vm *vm = heap->vm;
-    monitors->classes = address_table_new(NULL);
+    monitors->classes = address_table_new(nullptr);
     g_autoptr(GArray) all = classes_below(heap->classes, vm_static(vm, vm->object_class));
     FOR_EACH_VALUE (const remote_addr, address, all) {
         if ((int64_t)vm_read(vm, *address, vm->class_state) != vm->being_initialised)
@@ -190,7 +190,7 @@ struct awaited *monitor_await_class(struct waiting *waiting, oop lock)
         return awaited;
     const struct klass *klass = class_in_progress(waiting, lock);
     if (!klass)
-        return NULL;
+        return nullptr;
     awaited = awaited_add(waiting, lock, ASPECT_END, WAIT_CLASS_INIT, klass->type);
     const struct java_thread *owner = g_hash_table_lookup(
         waiting->monitors->by_address, as_key(vm_read(vm, klass->address, vm->class_initialiser)));
@@ -210,5 +210,5 @@ struct awaited *monitor_await_noted_class(struct waiting *waiting, const struct 
         if (klass && klass->address == word && vm_read(vm, word, vm->class_initialiser) != self)
             return monitor_await_class(waiting, word);
     }
-    return NULL;
+    return nullptr;
 }

@@ -16,7 +16,7 @@ struct monitor monitor_of(const struct waiting *waiting, struct java_thread *thr
 /** The wait to enter @monitor, with an edge to its owner. */
 struct awaited *monitor_await_entry(struct waiting *waiting, struct monitor monitor);
 
-/** The wait for the class whose initialisation @lock guards; NULL if it guards none. */
+/** The wait for the class whose initialisation @lock guards; nullptr if it guards none. */
 struct awaited *monitor_await_class(struct waiting *waiting, oop lock);
 
 /** The same where that lock is no object, as in JDK 20 to 22 and the first updates of 21. */

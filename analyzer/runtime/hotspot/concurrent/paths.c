@@ -17,9 +17,9 @@ static struct value array_step(struct heap *heap, oop array, const struct klass 
     if (strcmp(step, "length") == 0)
         return (struct value){VALUE_NUMBER, heap_length(heap, array)};
     remote_addr slot =
-        g_ascii_isdigit(*step) ? heap_slot(heap, array, g_ascii_strtoull(step, NULL, 10)) : 0;
+        g_ascii_isdigit(*step) ? heap_slot(heap, array, g_ascii_strtoull(step, nullptr, 10)) : 0;
     if (!slot)
-        return (struct value){0};
+        return (struct value){};
     if (klass->holds_references)
         return (struct value){VALUE_OBJECT, heap_load(heap, slot)};
     unsigned width = 1U << klass->element_shift;
@@ -29,12 +29,12 @@ static struct value array_step(struct heap *heap, oop array, const struct klass 
 
 static struct value take_step(struct heap *heap, struct value from, const char *step)
 {
-    struct klass *klass = from.kind == VALUE_OBJECT ? heap_class(heap, from.bits) : NULL;
+    struct klass *klass = from.kind == VALUE_OBJECT ? heap_class(heap, from.bits) : nullptr;
     if (klass && klass->is_array)
         return array_step(heap, from.bits, klass, step);
-    const struct field *field = klass ? klass_field(heap->classes, klass, step) : NULL;
+    const struct field *field = klass ? klass_field(heap->classes, klass, step) : nullptr;
     if (!field)
-        return (struct value){0};
+        return (struct value){};
     if (field->width)
         return (struct value){VALUE_NUMBER, (uint64_t)heap_primitive(heap, from.bits, field)};
     return (struct value){VALUE_OBJECT, heap_load(heap, from.bits + field->offset)};
@@ -55,14 +55,14 @@ static struct value operand_value(struct heap *heap, oop object, const struct pa
 static struct value combine(enum path_operator operation, struct value left, struct value right)
 {
     if (left.kind != VALUE_NUMBER || right.kind != VALUE_NUMBER)
-        return (struct value){0};
+        return (struct value){};
     return (struct value){
         VALUE_NUMBER, (uint64_t)path_combine(operation, (int64_t)left.bits, (int64_t)right.bits)};
 }
 
 static struct value evaluate(struct heap *heap, oop object, const struct path *path)
 {
-    struct value value = {0};
+    struct value value = {};
     for (; path && value.kind == VALUE_MISSING; path = path->otherwise) {
         value = operand_value(heap, object, &path->left);
         if (path->operation != PATH_PLAIN)

@@ -1,4 +1,4 @@
-/* Follows the catalogue's field paths through the heap. A path may be NULL. */
+/* Follows the catalogue's field paths through the heap. A path may be nullptr. */
 #pragma once
 
 #include "model/path.h"

@@ -5,12 +5,13 @@
 /* The first waiter in each function. Outside a pool, a semaphore is as often a signal for work. */
 static GHashTable *find_waiters(const struct survey *survey)
 {
-    GHashTable *waiters = address_table_new(NULL);
+    GHashTable *waiters = address_table_new(nullptr);
     FOR_EACH (struct thread, thread, survey->reading->snapshot->threads) {
         if (!thread->executor || !thread->wait || thread->wait->kind != WAIT_SEMAPHORE)
             continue;
         const struct frame *frame = thread_shape(survey, thread)->own;
-        const struct thread *known = frame ? g_hash_table_lookup(waiters, frame->function) : NULL;
+        const struct thread *known =
+            frame ? g_hash_table_lookup(waiters, frame->function) : nullptr;
         if (frame && frame->line > 0 &&
             (!known || frame->line < thread_shape(survey, known)->own->line))
             g_hash_table_insert(waiters, (gpointer)frame->function, thread);

@@ -139,7 +139,7 @@ static void push(struct search *search, const struct step *from, struct klass *o
                  enum declared declared)
 {
     const struct survey *survey = search->waiting->survey;
-    struct klass *klass = object != from->object ? heap_class(survey->heap, object) : NULL;
+    struct klass *klass = object != from->object ? heap_class(survey->heap, object) : nullptr;
     if (!klass || search->count == MAX_STEPS || klass->traits & TRAIT(IS_STRING))
         return;
     struct step step = *from;
@@ -203,7 +203,7 @@ static void explore_frames(struct search *search, const struct java_thread *thre
     struct waiting *waiting = search->waiting;
     struct frames frames = frames_of(waiting->survey->reading, thread);
     while (frames_next(&frames)) {
-        oop locals[FRAME_LOCALS] = {0};
+        oop locals[FRAME_LOCALS] = {};
         if (!frame_runs_future(waiting->survey, frames.scope->frame) ||
             !frames_locals(&frames, locals))
             continue;
@@ -246,7 +246,7 @@ struct trail {
     oop tasks[MAX_QUEUE_TASKS_NAMED];
 };
 
-static bool leave_trail(void *context, oop task, G_GNUC_UNUSED bool deferred)
+static bool leave_trail(void *context, oop task, bool)
 {
     struct trail *trail = context;
     trail->tasks[trail->count++ % MAX_QUEUE_TASKS_NAMED] = task;

@@ -42,7 +42,7 @@ static const struct queue_entry *entry_of(const struct survey *survey, oop queue
         if (path_exists(heap, queue, entry->length) && path_exists(heap, queue, entry->capacity) &&
             path_exists(heap, queue, entry->first ?: entry->array))
             return entry;
-    return NULL;
+    return nullptr;
 }
 
 static oop only_inner_queue(const struct survey *survey, oop queue)
@@ -100,7 +100,7 @@ static enum walk_end walk_nodes(const struct queue *queue, uint64_t limit, task_
 {
     struct heap *heap = queue->survey->heap;
     const struct queue_entry *entry = queue->entry;
-    const struct klass *last = NULL;
+    const struct klass *last = nullptr;
     bool holds_task = true;
     oop node = path_object(heap, queue->object, entry->first);
     for (uint64_t seen = 0; node; seen++) {
@@ -160,7 +160,7 @@ static enum walk_end walk(const struct queue *queue, uint64_t limit, task_visito
 static uint32_t queue_count(struct heap *heap, oop queues)
 {
     const struct klass *klass = heap_class(heap, queues);
-    return klass && klass->is_array ? MIN(heap_length(heap, queues), MAX_QUEUES) : klass != NULL;
+    return klass && klass->is_array ? MIN(heap_length(heap, queues), MAX_QUEUES) : klass != nullptr;
 }
 
 static oop queue_at(struct heap *heap, oop queues, uint32_t index)
@@ -179,7 +179,7 @@ bool queues_visit(const struct survey *survey, oop queues, uint64_t limit, task_
     return complete;
 }
 
-static bool count_task(void *context, G_GNUC_UNUSED oop task, G_GNUC_UNUSED bool deferred)
+static bool count_task(void *context, oop, bool)
 {
     ++*(int64_t *)context;
     return true;
@@ -264,7 +264,7 @@ static bool name_task(void *context, oop task, bool deferred)
         census->forked++;
         return true;
     }
-    const char *type = deferred && survey->now_ns >= 0 ? NULL : task_type(survey, task);
+    const char *type = deferred && survey->now_ns >= 0 ? nullptr : task_type(survey, task);
     if (type)
         tally_add(census->types, type, 1);
     census->submitted++;

@@ -94,7 +94,7 @@ struct awaited *resources_await(struct waiting *waiting, const struct java_threa
         return resource;
     resource = awaited_add(waiting, object, ASPECT_ITEM, WAIT_RESOURCE, heap_type(heap, object));
     if (!resource)
-        return NULL;
+        return nullptr;
     int64_t size = path_number(heap, object, entry->size, INT64_MIN);
     resource->wait->name = heap_name(heap, path_object(heap, object, entry->name));
     if (size != INT64_MIN)
@@ -178,7 +178,7 @@ static void search_thread(struct search *search, struct java_thread *thread)
     spread(search, THREAD_OBJECTS);
 }
 
-static bool search_task(void *context, oop task, G_GNUC_UNUSED bool deferred)
+static bool search_task(void *context, oop task, bool)
 {
     struct search *search = context;
     search->task = task;
@@ -197,7 +197,7 @@ static void add_edges(const struct search *search)
 {
     GHashTableIter loans;
     g_hash_table_iter_init(&loans, search->loans);
-    for (struct loan *loan; g_hash_table_iter_next(&loans, NULL, (gpointer *)&loan);) {
+    for (struct loan *loan; g_hash_table_iter_next(&loans, nullptr, (gpointer *)&loan);) {
         struct wait *wait = loan->resource;
         if (!loan->claimed || loan->contested || wait->leased == UNKNOWN)
             continue;
@@ -217,7 +217,7 @@ void resources_find_holders(struct waiting *waiting)
             read_items(waiting, awaited, loans);
     if (g_hash_table_size(loans) == 0)
         return;
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     g_autoptr(GArray) objects = ARRAY_OF(oop);
     struct search search = {waiting, loans, seen, objects,
                             .objects_left = MAX_HOLDER_OBJECTS >> MIN(waiting->attempt, 8)};

@@ -3,7 +3,8 @@
 
 #include "runtime/hotspot/concurrent/awaited.h"
 
-/** The wait for the catalogued resource that @thread borrows from; NULL if its frames show none. */
+/** The wait for the catalogued resource that @thread borrows from; nullptr if its frames show none.
+ */
 struct awaited *resources_await(struct waiting *waiting, const struct java_thread *thread);
 
 /** Adds edges to the threads and queued tasks that refer to what those resources have lent. */

@@ -1,7 +1,7 @@
 #include "runtime/hotspot/concurrent/sizes.h"
 
 /* No heap is larger, and sums of such figures cannot overflow. */
-#define MAX_VALUE_BYTES (UINT64_C(1) << 42)
+static constexpr uint64_t MAX_VALUE_BYTES = UINT64_C(1) << 42;
 
 enum {
     MIN_VALUE_OBJECTS = 8, /* each value gets these, whatever its owner has left */
@@ -50,7 +50,7 @@ static struct local_value *value_at(const struct sizes *walk, unsigned position)
 static struct node *node_of(const struct sizes *walk, oop object)
 {
     uint64_t position = from_key(g_hash_table_lookup(walk->positions, as_key(object)));
-    return position ? node_at(walk, (unsigned)position - 1) : NULL;
+    return position ? node_at(walk, (unsigned)position - 1) : nullptr;
 }
 
 bool class_is_boundary(const struct survey *survey, struct klass *klass)
@@ -85,7 +85,7 @@ int64_t collection_size(struct heap *heap, oop collection)
 
 static void share(struct sizes *walk, oop object)
 {
-    struct node *node = object ? node_of(walk, object) : NULL;
+    struct node *node = object ? node_of(walk, object) : nullptr;
     if (node && !node->shared) {
         node->shared = true;
         g_array_append_val(walk->shared, object);
@@ -94,7 +94,7 @@ static void share(struct sizes *walk, oop object)
 
 static void reach(struct sizes *walk, oop object)
 {
-    const struct node *known = object ? node_of(walk, object) : NULL;
+    const struct node *known = object ? node_of(walk, object) : nullptr;
     if (known && value_at(walk, known->value)->owner != value_at(walk, walk->value)->owner)
         share(walk, object);
     if (known || !object)
@@ -271,7 +271,7 @@ struct sizes *sizes_new(const struct survey *survey, GArray *values, unsigned bu
                            survey->heap,
                            values,
                            ARRAY_OF(struct node),
-                           address_table_new(NULL),
+                           address_table_new(nullptr),
                            ARRAY_OF(oop),
                            0,
                            0};

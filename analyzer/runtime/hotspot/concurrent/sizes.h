@@ -8,7 +8,7 @@ struct local_value {
     oop object;
     unsigned owner; /* tells the threads of a batch apart */
     uint64_t key;   /* see key_id(); 0 if it was collected */
-    struct thread_local local;
+    struct local_values local;
 };
 
 /** Sets the bytes of @values (struct local_value, by owner). Each owner gets @budget objects. */

@@ -19,7 +19,7 @@ struct awaited *stages_await(struct waiting *waiting, oop future)
         return stage;
     stage = awaited_add(waiting, future, ASPECT_EVENT, WAIT_FUTURE, heap_type(heap, future));
     if (!stage)
-        return NULL;
+        return nullptr;
     stage->sought = true;
     // orTimeout and completeOnTimeout leave a stage that cancels their timer.
     oop completion = heap_ref(heap, future, "stack");
@@ -33,7 +33,7 @@ struct awaited *stages_await(struct waiting *waiting, oop future)
 static void add_source(struct waiting *waiting, struct awaited *dependent, oop source, bool either)
 {
     struct awaited *stage =
-        is_pending(waiting->heap, source) ? stages_await(waiting, source) : NULL;
+        is_pending(waiting->heap, source) ? stages_await(waiting, source) : nullptr;
     // Without a node for it, one of several ways out would be missing from a proof.
     if (!stage && either)
         dependent->wait->has_timeout = true;
@@ -63,22 +63,22 @@ static void add_sources(struct waiting *waiting, struct awaited *dependent, oop 
 static struct awaited *follow(struct waiting *waiting, oop future, unsigned depth);
 
 /* A callback that refers to another future most likely completes it. */
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_STAGE_DEPTH
+// Recursion is bounded by MAX_STAGE_DEPTH.
 static void follow_callback(struct waiting *waiting, oop future, oop callback, unsigned depth)
 {
     struct heap *heap = waiting->heap;
     struct klass *klass = heap_class(heap, callback);
-    const GArray *offsets = klass ? klass_references(heap->classes, klass) : NULL;
+    const GArray *offsets = klass ? klass_references(heap->classes, klass) : nullptr;
     for (guint i = 0; offsets && i < MIN(offsets->len, MAX_CALLBACK_FIELDS); i++) {
         oop other = heap_load(heap, callback + g_array_index(offsets, uint32_t, i));
-        struct awaited *dependent = other != future ? follow(waiting, other, depth) : NULL;
-        const struct awaited *source = dependent ? stages_await(waiting, future) : NULL;
+        struct awaited *dependent = other != future ? follow(waiting, other, depth) : nullptr;
+        const struct awaited *source = dependent ? stages_await(waiting, future) : nullptr;
         if (source)
             awaited_guess(dependent, (struct guess){.edge.wait = source->wait});
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_STAGE_DEPTH
+// Recursion is bounded by MAX_STAGE_DEPTH.
 static void follow_completion(struct waiting *waiting, oop future, oop completion, unsigned depth)
 {
     struct heap *heap = waiting->heap;
@@ -97,12 +97,12 @@ static void follow_completion(struct waiting *waiting, oop future, oop completio
     follow_callback(waiting, future, heap_ref(heap, completion, "fn"), depth);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_STAGE_DEPTH
+// Recursion is bounded by MAX_STAGE_DEPTH.
 static struct awaited *follow(struct waiting *waiting, oop future, unsigned depth)
 {
     struct heap *heap = waiting->heap;
     if (!is_pending(heap, future))
-        return NULL;
+        return nullptr;
     oop completion = heap_ref(heap, future, "stack");
     if (completion && depth < MAX_STAGE_DEPTH &&
         !g_hash_table_contains(waiting->stages, as_key(future))) {

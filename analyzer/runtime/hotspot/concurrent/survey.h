@@ -13,7 +13,7 @@ struct pool {
 };
 
 struct worker {
-    const struct worker_entry *entry; /* NULL if the thread is no worker */
+    const struct worker_entry *entry; /* nullptr if the thread is no worker */
     oop object;
     oop pool;
 };
@@ -43,10 +43,11 @@ struct survey {
     struct recall *recalls; /* by thread->index */
 };
 
-/** NULL for a virtual thread, of which there are too many. */
+/** nullptr for a virtual thread, of which there are too many. */
 static inline struct recall *survey_recall(const struct survey *survey, const struct thread *thread)
 {
-    return thread->index < survey->reading->platform_count ? &survey->recalls[thread->index] : NULL;
+    return thread->index < survey->reading->platform_count ? &survey->recalls[thread->index]
+                                                           : nullptr;
 }
 
 /** An address that is about to be read on behalf of @thread; or 0. */
@@ -59,5 +60,5 @@ static inline struct pool *survey_pool(const struct survey *survey, const struct
 {
     const struct executor *executor = thread->executor;
     return executor && executor->index < survey->pools->len ? survey->pools->pdata[executor->index]
-                                                            : NULL;
+                                                            : nullptr;
 }

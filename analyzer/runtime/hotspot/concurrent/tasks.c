@@ -35,10 +35,10 @@ static oop inner_task(const struct survey *survey, oop outer, struct klass *klas
  */
 const char *task_type(const struct survey *survey, oop task)
 {
-    const char *type = NULL;
+    const char *type = nullptr;
     bool settled = false;
     bool in_future = false;
-    struct klass *klass = NULL;
+    struct klass *klass = nullptr;
     for (unsigned depth = 0; depth < MAX_WRAPPERS && (klass = heap_class(survey->heap, task));
          depth++) {
         const struct roles *roles = class_roles(survey, klass);
@@ -71,7 +71,7 @@ static oop find_running(const struct survey *survey, const struct java_thread *w
     if (!pool || !shape->loop || shape_is_idle(shape))
         return 0;
     struct frames frames = frames_of(survey->reading, worker);
-    struct frames outermost = {0};
+    struct frames outermost = {};
     while (frames_next(&frames) && frames.scope->frame != shape->loop)
         if (shape->runs_futures && frame_runs_future(survey, frames.scope->frame))
             outermost = frames;

@@ -13,7 +13,7 @@ static inline bool class_is_future_task(const struct klass *klass)
     return klass->traits & (TRAIT(IS_FUTURE_TASK) | TRAIT(IS_FORK_JOIN_TASK));
 }
 
-/** The type of what @task does, inside its wrappers; NULL if it is no object. */
+/** The type of what @task does, inside its wrappers; nullptr if it is no object. */
 const char *task_type(const struct survey *survey, oop task);
 
 /** The Runnable that a Thread object was given; or 0. */

@@ -41,7 +41,7 @@ static enum rank rank_of(const struct survey *survey, const struct java_thread *
 
 GPtrArray *waiters_by_rank(const struct survey *survey)
 {
-    g_autoptr(GHashTable) counts = address_table_new(NULL);
+    g_autoptr(GHashTable) counts = address_table_new(nullptr);
     GPtrArray *ranks[RANKS];
     for (size_t i = 0; i < RANKS; i++)
         ranks[i] = g_ptr_array_new();
@@ -89,7 +89,7 @@ struct awaited *scope_await(struct waiting *waiting, struct java_thread *owner)
     const struct reading *reading = waiting->survey->reading;
     oop scope = heap_ref(heap, thread_object(reading, owner), "headStackableScopes");
     if (!heap_ref(heap, scope, "flock"))
-        return NULL;
+        return nullptr;
     g_autoptr(GArray) subtasks = containers_members(heap, scope);
     struct awaited *awaited =
         awaited_add(waiting, scope, ASPECT_END, WAIT_JOIN,
@@ -131,17 +131,17 @@ GArray *suspects_mark(const struct waiting *waiting)
     const struct reading *reading = waiting->survey->reading;
     if (reading->threads->len == reading->platform_count || !reading->plan->diagnose ||
         target_is_core(reading->vm->target))
-        return NULL;
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+        return nullptr;
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     g_autoptr(GArray) suspects = ARRAY_OF(struct suspect);
     FOR_EACH (const struct awaited, awaited, waiting->all)
         FOR_EACH_VALUE (const struct wait_edge, edge, awaited->wait->edges)
-            suspect(reading, seen, suspects, edge->certain ? edge->thread : NULL);
+            suspect(reading, seen, suspects, edge->certain ? edge->thread : nullptr);
     FOR_EACH (const struct pool, pool, waiting->survey->pools)
         FOR_EACH_VALUE (const unsigned, index, pool->workers)
             suspect(reading, seen, suspects, reading_thread(reading, *index)->thread);
     if (suspects->len == 0)
-        return NULL;
+        return nullptr;
     FOR_EACH_VALUE (struct suspect, marked, suspects)
         marked->fingerprint = fingerprint_of(reading, marked->thread);
     memory_forget(reading->heap->memory);

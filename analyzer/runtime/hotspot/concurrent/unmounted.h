@@ -15,7 +15,7 @@ remote_addr unmounted_monitor(const struct waiting *waiting, struct java_thread 
 /** Adds to @by_lock the unmounted threads, by each object that they have locked. */
 void unmounted_index_locks(const struct waiting *waiting, GHashTable *by_lock);
 
-/** The wait of a scope's owner for its subtasks; NULL if it has none. */
+/** The wait of a scope's owner for its subtasks; nullptr if it has none. */
 struct awaited *scope_await(struct waiting *waiting, struct java_thread *owner);
 
 /*
@@ -23,7 +23,7 @@ struct awaited *scope_await(struct waiting *waiting, struct java_thread *owner);
  * a further read of the waits.
  */
 
-/** Hashes the threads that may be on a cycle of @waiting. NULL if there are none. */
+/** Hashes the threads that may be on a cycle of @waiting. nullptr if there are none. */
 GArray *suspects_mark(const struct waiting *waiting);
 /** Sets `still` on those that have not changed, and frees @suspects. */
 void suspects_confirm(const struct survey *survey, GArray *suspects);

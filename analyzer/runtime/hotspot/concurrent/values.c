@@ -35,7 +35,7 @@ static bool is_on_path(const oop *path, unsigned depth, oop object)
 }
 
 /* A container that has been cleared, or a holder of nothing but such containers. */
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_CONTENT_DEPTH
+// Recursion is bounded by MAX_CONTENT_DEPTH.
 static bool is_empty(struct inspection *walk, oop object, oop *path, unsigned depth)
 {
     struct heap *heap = walk->heap;
@@ -84,7 +84,7 @@ static uint64_t mix_text(struct heap *heap, oop string, uint64_t hash)
  * Text and final fields say whose request it is. Primitive arrays and mutable numbers are left
  * out, or every reused buffer and counter would look like the state of a new request.
  */
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_CONTENT_DEPTH
+// Recursion is bounded by MAX_CONTENT_DEPTH.
 static uint64_t mix_object(struct inspection *walk, oop object, unsigned depth, uint64_t hash)
 {
     struct heap *heap = walk->heap;
@@ -118,7 +118,7 @@ void values_measure(const struct survey *survey, GArray *values, unsigned budget
     struct inspection walk = {survey, survey->heap, sizes, 0};
     FOR_EACH_VALUE (struct local_value, value, values) {
         walk.left = EMPTY_OBJECTS;
-        value->local.empty = is_empty(&walk, value->object, (oop[MAX_CONTENT_DEPTH]){0}, 0);
+        value->local.empty = is_empty(&walk, value->object, (oop[MAX_CONTENT_DEPTH]){}, 0);
         walk.left = value->key ? PRINT_OBJECTS : 0;
         value->local.fingerprint =
             (uint32_t)hash_mix(mix_object(&walk, value->object, 0, salt), ~salt);

@@ -93,7 +93,7 @@ static struct awaited *await_blocker(struct waiting *waiting, const struct shape
     struct names *names = heap->vm->names;
     // A fork-join pool stays its worker's blocker after it has woken it.
     if (heap_is(heap, blocker, IS_EXECUTOR_SERVICE))
-        return NULL;
+        return nullptr;
     oop phaser = heap_ref(heap, blocker, "phaser");
     enum wait_kind kind = tag_set_has(&shape->waits, TAG_LOCK_WAIT) ? WAIT_LOCK : WAIT_SIGNAL;
     struct awaited *awaited = shape->future ? await_future(waiting, blocker)
@@ -130,7 +130,7 @@ static struct awaited *await_parked(struct waiting *waiting, struct java_thread 
         return await_future(waiting, receiver);
     // The thread may have moved on since its stack was read, most often to wait for work.
     if (heap_is(heap, blocker, IS_CONDITION) && !shape->awaits_condition)
-        return NULL;
+        return nullptr;
     if (shape->put)
         return await_space(waiting, thread, blocker);
     return await_blocker(waiting, shape, blocker);
@@ -143,13 +143,13 @@ static struct awaited *await_monitor(struct waiting *waiting, struct java_thread
         return monitor_await_noted_class(waiting, thread);
     struct monitor monitor = monitor_of(waiting, thread);
     if (!monitor.object)
-        return NULL;
+        return nullptr;
     if (thread->pause == PAUSE_MONITOR_ENTER) {
         struct awaited *lock = monitor_await_entry(waiting, monitor);
-        const GArray *edges = lock ? lock->wait->edges : NULL;
+        const GArray *edges = lock ? lock->wait->edges : nullptr;
         bool has_entered = edges && edges->len &&
                            g_array_index(edges, struct wait_edge, 0).thread == thread->thread;
-        return has_entered ? NULL : lock;
+        return has_entered ? nullptr : lock;
     }
     if (thread->thread->state == THREAD_RUNNABLE)
         return monitor_await_class(waiting, monitor.object);
@@ -181,7 +181,7 @@ static bool is_woken(const struct waiting *waiting, struct java_thread *thread)
 static struct awaited *await_any(struct waiting *waiting, struct java_thread *thread)
 {
     const struct shape *shape = thread_shape(waiting->survey, thread->thread);
-    struct awaited *awaited = NULL;
+    struct awaited *awaited = nullptr;
     if (tag_set_has(&shape->waits, TAG_CONNECTION_WAIT) && thread->pause != PAUSE_MONITOR_ENTER)
         awaited = resources_await(waiting, thread);
     if (!awaited)
@@ -197,7 +197,7 @@ static void add_waiter(struct waiting *waiting, struct java_thread *waiter)
     struct recall *recall = survey_recall(waiting->survey, waiter->thread);
     if (recall)
         recall->woken = is_woken(waiting, waiter);
-    struct awaited *awaited = recall && recall->woken ? NULL : await_any(waiting, waiter);
+    struct awaited *awaited = recall && recall->woken ? nullptr : await_any(waiting, waiter);
     if (!awaited)
         return;
     struct thread *thread = waiter->thread;
@@ -263,7 +263,7 @@ static remote_addr locate_future(const struct survey *survey, struct java_thread
 static void clear_waits(const struct snapshot *snapshot)
 {
     FOR_EACH (struct thread, thread, snapshot->threads)
-        thread->wait = NULL;
+        thread->wait = nullptr;
     g_ptr_array_set_size(snapshot->waits, 0);
 }
 
@@ -289,8 +289,8 @@ static void add_waiters(struct waiting *waiting, const GPtrArray *waiters)
         for (; reading->plan->diagnose && followed < waiting->all->len; followed++) {
             const GArray *edges = ((struct awaited *)waiting->all->pdata[followed])->wait->edges;
             const struct thread *holder =
-                edges->len ? g_array_index(edges, struct wait_edge, 0).thread : NULL;
-            struct java_thread *next = holder ? reading_thread(reading, holder->index) : NULL;
+                edges->len ? g_array_index(edges, struct wait_edge, 0).thread : nullptr;
+            struct java_thread *next = holder ? reading_thread(reading, holder->index) : nullptr;
             if (next && !holder->wait && is_wanted(waiting->survey, next))
                 add_waiter(waiting, next);
         }
@@ -302,8 +302,8 @@ static GArray *read_once(const struct waits_unit *unit, unsigned attempt, bool m
 {
     struct survey *survey = unit->survey;
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)awaited_free);
-    g_autoptr(GHashTable) by_object = address_table_new(NULL);
-    g_autoptr(GHashTable) stages = address_table_new(NULL);
+    g_autoptr(GHashTable) by_object = address_table_new(nullptr);
+    g_autoptr(GHashTable) stages = address_table_new(nullptr);
     struct waiting waiting = {survey, survey->heap, attempt, all, by_object, .stages = stages};
     clear_waits(survey->reading->snapshot);
     survey->waits_cut = false;
@@ -316,7 +316,7 @@ static GArray *read_once(const struct waits_unit *unit, unsigned attempt, bool m
         awaited_settle(&waiting, awaited);
     resources_find_holders(&waiting);
     monitors_free(waiting.monitors);
-    return mark ? suspects_mark(&waiting) : NULL;
+    return mark ? suspects_mark(&waiting) : nullptr;
 }
 
 static void read_all_waits(void *context, unsigned attempt)

@@ -32,7 +32,7 @@ static bool consider(struct search *search, oop object)
 }
 
 /* Thread factories wrap the worker, to set a context or to log its failure. */
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_WORKER_WRAPPERS
+// Recursion is bounded by MAX_WORKER_WRAPPERS.
 static bool unwrap(struct search *search, oop object, unsigned wrappers)
 {
     struct heap *heap = search->survey->heap;

@@ -54,6 +54,6 @@ const struct stack *backtrace_of(struct heap *heap, oop throwable)
         }
     }
     if (frames->len == 0)
-        return NULL;
+        return nullptr;
     return names_stack(vm->names, (const struct frame **)frames->pdata, frames->len, end);
 }

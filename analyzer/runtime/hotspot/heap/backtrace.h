@@ -3,5 +3,5 @@
 
 #include "runtime/hotspot/heap/heap.h"
 
-/** NULL if it has none, as when the compiler has made a frequent exception cheap. */
+/** nullptr if it has none, as when the compiler has made a frequent exception cheap. */
 const struct stack *backtrace_of(struct heap *heap, oop throwable);

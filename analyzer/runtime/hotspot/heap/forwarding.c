@@ -5,18 +5,18 @@
 struct forwarding *forwarding_new(const struct vm *vm, struct memory *memory,
                                   const char **unreadable)
 {
-    struct forwarding *forwarding = NULL;
+    struct forwarding *forwarding = nullptr;
     if (vm_uses(vm, "UseZGC")) {
         forwarding = zgc_new(vm);
-        *unreadable = forwarding ? NULL : "the layout of this JVM's ZGC is unknown";
+        *unreadable = forwarding ? nullptr : "the layout of this JVM's ZGC is unknown";
     } else if (vm_uses(vm, "UseShenandoahGC")) {
         forwarding = shenandoah_new(vm);
-        *unreadable = forwarding ? NULL : "the layout of this JVM's Shenandoah is unknown";
+        *unreadable = forwarding ? nullptr : "the layout of this JVM's Shenandoah is unknown";
     }
     if (forwarding) {
         forwarding->vm = vm;
         forwarding->memory = memory;
-        forwarding->due = address_table_new(NULL);
+        forwarding->due = address_table_new(nullptr);
     }
     return forwarding;
 }

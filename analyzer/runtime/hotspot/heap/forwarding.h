@@ -6,7 +6,7 @@
 struct forwarding;
 
 struct forwarding_ops {
-    /** Reads the collector's state, which holds for one epoch. May be NULL. */
+    /** Reads the collector's state, which holds for one epoch. May be nullptr. */
     void (*restart)(struct forwarding *forwarding);
     /** Sets @due if the object is about to move. */
     remote_addr (*resolve)(struct forwarding *forwarding, uint64_t stored, bool *due);
@@ -21,7 +21,7 @@ struct forwarding {
     GHashTable *due;    /* from a stored reference to the address that it was resolved to */
 };
 
-/** NULL if objects move only in pauses, or if @unreadable was set. */
+/** nullptr if objects move only in pauses, or if @unreadable was set. */
 struct forwarding *forwarding_new(const struct vm *vm, struct memory *memory,
                                   const char **unreadable);
 void forwarding_free(struct forwarding *forwarding);
@@ -35,6 +35,6 @@ bool forwarding_overtaken(struct forwarding *forwarding);
 /** Appends ZGC's pages as struct space. False if their layout is unknown. */
 bool zgc_list_pages(const struct forwarding *forwarding, GArray *spaces);
 
-/* For forwarding_new(): each is NULL if the tables lack something. */
+/* For forwarding_new(): each is nullptr if the tables lack something. */
 struct forwarding *zgc_new(const struct vm *vm);
 struct forwarding *shenandoah_new(const struct vm *vm);

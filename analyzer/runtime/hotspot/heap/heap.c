@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "target/tasks.h"
 
-#define PATIENCE_NS (1500 * NS_PER_MS)
-#define POLL_NS (50 * NS_PER_US)
+static constexpr int64_t PATIENCE_NS = 1500 * NS_PER_MS;
+static constexpr int64_t POLL_NS = 50 * NS_PER_US;
 
 enum {
     HEADER_BYTES = 8,
@@ -39,7 +39,7 @@ static const char *read_encoding(struct heap *heap)
         !vm->heap_collecting.present ||
         !(vm->class_fields.present || vm->class_field_stream.present))
         return "the layout of this JVM's objects is unknown";
-    return NULL;
+    return nullptr;
 }
 
 /*
@@ -112,7 +112,7 @@ static bool start_epoch(struct heap *heap, int64_t deadline_ns)
         forwarding_restart(heap->forwarding);
     heap->epoch++;
     heap->last_object = 0;
-    heap->last_class = NULL;
+    heap->last_class = nullptr;
     memset(heap->recent_headers, 0, sizeof heap->recent_headers);
     heap->watching = true;
     return true;
@@ -123,7 +123,7 @@ bool heap_read_unit(struct heap *heap, void (*unit)(void *context, unsigned atte
     int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
     for (unsigned attempt = 0; attempt < MIN_ATTEMPTS || clock_now_ns() < deadline_ns; attempt++) {
         // Most objects stay where they were, so one batch brings back what took many reads.
-        g_autoptr(GArray) pages = attempt ? memory_take_used_pages(heap->memory) : NULL;
+        g_autoptr(GArray) pages = attempt ? memory_take_used_pages(heap->memory) : nullptr;
         if (heap->unreadable || (!heap->watching && !start_epoch(heap, deadline_ns)))
             return false;
         if (pages)
@@ -192,7 +192,7 @@ static struct klass *class_of_bits(struct heap *heap, uint64_t bits)
     bool wide = heap->class_bytes == WORD_BYTES;
     return bits ? classes_at(heap->classes,
                              wide ? bits : heap->class_base + (bits << heap->class_shift))
-                : NULL;
+                : nullptr;
 }
 
 /* This and field_of() are most of the time that a million threads take. */
@@ -201,7 +201,7 @@ static inline struct klass *class_of(struct heap *heap, oop object)
     if (object == heap->last_object)
         return heap->last_class;
     if (!object || object % WORD_BYTES)
-        return NULL;
+        return nullptr;
     uint64_t bits =
         memory_word(heap->memory, object + heap->encoding.offset) >> heap->encoding.shift &
         heap->encoding.mask;
@@ -216,7 +216,7 @@ static inline const struct field *field_of(struct heap *heap, oop object, const 
 {
     struct klass *klass = class_of(heap, object);
     if (!klass)
-        return NULL;
+        return nullptr;
     struct recent_field *recent =
         &heap->recent_fields[(from_key(klass) / sizeof *klass * 37 + from_key(name)) %
                              RECENT_FIELDS];
@@ -233,7 +233,7 @@ struct klass *heap_class(struct heap *heap, oop object)
 const char *heap_type(struct heap *heap, oop object)
 {
     const struct klass *klass = heap_class(heap, object);
-    return klass ? klass->type : NULL;
+    return klass ? klass->type : nullptr;
 }
 
 bool heap_is(struct heap *heap, oop object, enum trait trait)
@@ -307,14 +307,14 @@ oop heap_mirror(struct heap *heap, remote_addr klass)
 struct klass *heap_mirrored(struct heap *heap, oop mirror)
 {
     if (!heap_is(heap, mirror, IS_CLASS))
-        return NULL;
+        return nullptr;
     remote_addr slot = mirror + vm_static(heap->vm, heap->vm->mirror_class_offset);
     return classes_at(heap->classes, memory_word(heap->memory, slot));
 }
 
 oop heap_static_ref(struct heap *heap, struct klass *klass, const char *name)
 {
-    const struct field *field = klass ? klass_own_field(heap->classes, klass, name) : NULL;
+    const struct field *field = klass ? klass_own_field(heap->classes, klass, name) : nullptr;
     oop mirror = field && field->is_static && !field->width ? heap_mirror(heap, klass->address) : 0;
     return mirror ? heap_load(heap, mirror + field->offset) : 0;
 }
@@ -339,7 +339,7 @@ const char *heap_name(struct heap *heap, oop string)
     oop array = heap_is(heap, string, IS_STRING) ? heap_ref(heap, string, "value") : 0;
     const struct klass *klass = heap_class(heap, array);
     if (!klass || !klass->is_array || klass->element_shift > 1)
-        return NULL;
+        return nullptr;
     size_t width = klass->element_shift || heap_int(heap, string, "coder", 0) ? 2 : 1;
     size_t count = ((size_t)heap_length(heap, array) << klass->element_shift) / width;
     count = MIN(count, MAX_NAME_CHARS);
@@ -347,7 +347,7 @@ const char *heap_name(struct heap *heap, oop string)
         return heap->empty_name;
     gunichar2 units[MAX_NAME_CHARS];
     if (!memory_read(heap->memory, array + klass->bytes, units, count * width))
-        return NULL;
+        return nullptr;
     for (size_t i = count; width == 1 && i-- > 0;)
         units[i] = ((const uint8_t *)units)[i];
     char text[3 * MAX_NAME_CHARS];

@@ -25,7 +25,7 @@ struct heap {
     struct classes *classes;
     struct memory *memory; /* for whatever a collection can change */
     struct forwarding *forwarding;
-    const char *unreadable; /* why no object of this JVM can be read; or NULL */
+    const char *unreadable; /* why no object of this JVM can be read; or nullptr */
     unsigned epoch;
     unsigned reference_bytes;
     struct class_encoding encoding;
@@ -92,7 +92,7 @@ oop heap_load_vm_field(struct heap *heap, remote_addr field, bool is_handle);
 /** What the header of an instance has of it; see struct class_encoding. */
 uint64_t heap_class_bits(const struct heap *heap, const struct klass *klass);
 
-/** NULL if @object is none. */
+/** nullptr if @object is none. */
 struct klass *heap_class(struct heap *heap, oop object);
 const char *heap_type(struct heap *heap, oop object);
 bool heap_is(struct heap *heap, oop object, enum trait trait);
@@ -113,9 +113,9 @@ remote_addr heap_slot(struct heap *heap, oop array, uint64_t index);
 oop heap_element(struct heap *heap, oop array, uint64_t index);
 
 oop heap_mirror(struct heap *heap, remote_addr klass);
-/** The class that a java.lang.Class object stands for, or NULL. */
+/** The class that a java.lang.Class object stands for, or nullptr. */
 struct klass *heap_mirrored(struct heap *heap, oop mirror);
 oop heap_static_ref(struct heap *heap, struct klass *klass, const char *name);
 
-/** A String that is a name, made safe and interned; NULL if @string is none. */
+/** A String that is a name, made safe and interned; nullptr if @string is none. */
 const char *heap_name(struct heap *heap, oop string);

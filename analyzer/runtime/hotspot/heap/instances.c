@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "runtime/hotspot/heap/spaces.h"
 
-#define MAX_HEAP_BYTES (UINT64_C(1) << 44)
+static constexpr uint64_t MAX_HEAP_BYTES = UINT64_C(1) << 44;
 
 enum {
     PIECE_BYTES = 256 << 10,
@@ -55,7 +55,7 @@ static void search_piece(void *context, unsigned attempt)
     }
 }
 
-static void list_spaces(void *context, G_GNUC_UNUSED unsigned attempt)
+static void list_spaces(void *context, unsigned)
 {
     struct search *search = context;
     g_clear_pointer(&search->spaces, g_array_unref);
@@ -82,14 +82,14 @@ static const char *search_spaces(struct search *search)
                 return outrun;
         }
     }
-    return search->cut ? "part of the heap is missing from the core" : NULL;
+    return search->cut ? "part of the heap is missing from the core" : nullptr;
 }
 
 const char *instances_find(struct heap *heap, const GPtrArray *classes,
                            const struct instance_visitor *visitor)
 {
     g_autofree struct search *search = g_new0(struct search, 1);
-    g_autoptr(GHashTable) wanted = address_table_new(NULL);
+    g_autoptr(GHashTable) wanted = address_table_new(nullptr);
     search->heap = heap;
     search->visitor = visitor;
     search->wanted = wanted;

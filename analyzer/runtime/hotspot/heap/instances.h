@@ -11,6 +11,6 @@ struct instance_visitor {
     void *context;
 };
 
-/** Returns why part of the heap was left out, or NULL. */
+/** Returns why part of the heap was left out, or nullptr. */
 const char *instances_find(struct heap *heap, const GPtrArray *classes,
                            const struct instance_visitor *visitor);

@@ -52,5 +52,5 @@ struct forwarding *shenandoah_new(const struct vm *vm)
                       (uint64_t)tables_number(tables, "ShenandoahHeapRegion::_pinned_cset", -1)},
     };
     // Builds that export no regions are older than the forwarding pointer in the header.
-    return gc.regions && gc.region_shift && gc.state.present ? g_memdup2(&gc, sizeof gc) : NULL;
+    return gc.regions && gc.region_shift && gc.state.present ? g_memdup2(&gc, sizeof gc) : nullptr;
 }

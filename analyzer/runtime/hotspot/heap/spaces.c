@@ -121,5 +121,5 @@ GArray *spaces_in_use(struct heap *heap)
                   SPACE_TOP);
     else
         find_generations(&finder);
-    return finder.lacking ? NULL : g_steal_pointer(&spaces);
+    return finder.lacking ? nullptr : g_steal_pointer(&spaces);
 }

@@ -8,5 +8,5 @@ struct space {
     remote_addr end;
 };
 
-/** The struct space in use now; NULL if the collector is unknown. The caller frees it. */
+/** The struct space in use now; nullptr if the collector is unknown. The caller frees it. */
 GArray *spaces_in_use(struct heap *heap);

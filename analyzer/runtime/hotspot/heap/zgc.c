@@ -48,7 +48,7 @@ static uint64_t place_of(struct lookup *lookup, const char *name)
 static remote_addr global_at(struct lookup *lookup, const char *name)
 {
     struct memory *memory = lookup->vm->memory;
-    g_autofree char *member = g_strconcat("ZGlobalsForVMStructs::", name, NULL);
+    g_autofree char *member = g_strconcat("ZGlobalsForVMStructs::", name, nullptr);
     remote_addr globals =
         memory_word(memory, place_of(lookup, "ZGlobalsForVMStructs::_instance_p"));
     return memory_word(memory, globals + place_of(lookup, member));
@@ -212,5 +212,5 @@ struct forwarding *zgc_new(const struct vm *vm)
         gc.base.colour = global_at(&lookup, "_ZPointerLoadGoodMask");
         find_generations(&gc, &lookup, heap);
     }
-    return lookup.lacking || !gc.table_bytes ? NULL : g_memdup2(&gc, sizeof gc);
+    return lookup.lacking || !gc.table_bytes ? nullptr : g_memdup2(&gc, sizeof gc);
 }

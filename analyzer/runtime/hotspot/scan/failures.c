@@ -14,7 +14,7 @@ enum {
 /* Each has the exception in its field ex. */
 static const char *const holders[] = {CONCURRENT "CompletableFuture$AltResult",
                                       CONCURRENT "ForkJoinTask$Aux",
-                                      CONCURRENT "ForkJoinTask$ExceptionNode", NULL};
+                                      CONCURRENT "ForkJoinTask$ExceptionNode", nullptr};
 
 bool failure_can_lie_in(const struct klass *klass)
 {
@@ -46,7 +46,7 @@ static oop exception_in(struct heap *heap, oop object)
 /* A future forgets its task when it ends, but the exception went through the task's frame. */
 static const char *task_in(const struct reading *reading, const struct stack *stack)
 {
-    const char *function = NULL;
+    const char *function = nullptr;
     for (unsigned i = 0; stack && i < stack->depth; i++) {
         const struct frame *frame = stack->frames[i];
         if (g_str_has_prefix(frame->function, CONCURRENT "FutureTask.run") ||
@@ -55,9 +55,9 @@ static const char *task_in(const struct reading *reading, const struct stack *st
         if (!catalog_is_library_frame(reading->catalog, frame))
             function = frame->function;
     }
-    const char *method = function ? strrchr(function, '.') : NULL;
+    const char *method = function ? strrchr(function, '.') : nullptr;
     return method ? names_take(reading->vm->names, g_strndup(function, (size_t)(method - function)))
-                  : NULL;
+                  : nullptr;
 }
 
 struct failure failure_in(const struct reading *reading, oop object)
@@ -65,7 +65,7 @@ struct failure failure_in(const struct reading *reading, oop object)
     struct heap *heap = reading->heap;
     oop exception = exception_in(heap, object);
     if (!exception)
-        return (struct failure){0};
+        return (struct failure){};
     const struct stack *stack = backtrace_of(heap, exception);
     return (struct failure){
         exception,

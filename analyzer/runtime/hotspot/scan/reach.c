@@ -14,7 +14,7 @@ enum {
 
 struct step {
     oop object;
-    const struct klass *holder; /* with field, where the name comes from; or NULL */
+    const struct klass *holder; /* with field, where the name comes from; or nullptr */
     const struct field *field;
 };
 
@@ -76,13 +76,13 @@ static void follow_elements(struct search *search, struct step from)
 
 static void note_executor(struct search *search, struct step step)
 {
-    struct reached reached = {step.object, NULL};
+    struct reached reached = {step.object, nullptr};
     if (executors_find(search->survey, step.object))
         return;
     if (step.holder)
         reached.name =
             names_take(search->heap->vm->names, g_strconcat(type_short_name(step.holder->type), ".",
-                                                            step.field->name, NULL));
+                                                            step.field->name, nullptr));
     g_array_append_val(search->found, reached);
 }
 
@@ -121,11 +121,11 @@ static void reach_threads(struct search *search)
     FOR_EACH_VALUE (struct java_thread, thread, reading->threads) {
         if (!thread->platform)
             continue;
-        reach(search, thread_object(reading, thread), (struct step){0});
+        reach(search, thread_object(reading, thread), (struct step){});
         for (struct frames frames = frames_of(reading, thread); frames_next(&frames);) {
             oop locals[FRAME_LOCALS];
             for (unsigned count = frames_locals(&frames, locals); count > 0; count--)
-                reach(search, locals[count - 1], (struct step){0});
+                reach(search, locals[count - 1], (struct step){});
         }
     }
 }

@@ -5,7 +5,7 @@
 
 struct reached {
     oop object;
-    const char *name; /* the last field of the application's on the way; or NULL */
+    const char *name; /* the last field of the application's on the way; or nullptr */
 };
 
 /**

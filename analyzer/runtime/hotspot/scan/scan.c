@@ -17,14 +17,14 @@ enum {
 };
 
 /* A search that a collection overlapped is repeated, if the searches so far were this quick. */
-#define REPEAT_WITHIN_NS (500 * NS_PER_MS)
+static constexpr int64_t REPEAT_WITHIN_NS = 500 * NS_PER_MS;
 
 struct scan {
     int64_t expires_ns;
     GArray *failed;     /* struct failed_task */
     GArray *executors;  /* struct reached, as of the stamp */
     uint64_t stamp;     /* see heap_stamp() */
-    const char *unread; /* why part of the heap was left out; or NULL */
+    const char *unread; /* why part of the heap was left out; or nullptr */
     bool unproven;      /* some of those executors may be garbage */
 };
 
@@ -117,12 +117,12 @@ static void end_piece(void *context, bool valid)
 static void add_unreached(struct pass *pass, const GArray *strangers)
 {
     GArray *executors = pass->scan->executors;
-    g_autoptr(GHashTable) reached = address_table_new(NULL);
+    g_autoptr(GHashTable) reached = address_table_new(nullptr);
     FOR_EACH_VALUE (const struct reached, executor, executors)
         g_hash_table_add(reached, as_key(executor->object));
     FOR_EACH_VALUE (const oop, object, strangers)
         if (!g_hash_table_contains(reached, as_key(*object)))
-            g_array_append_vals(executors, &(struct reached){*object, NULL}, 1);
+            g_array_append_vals(executors, &(struct reached){*object, nullptr}, 1);
 }
 
 /* The heap holds garbage too, and a pool that the application has dropped is none of its own. */
@@ -168,7 +168,8 @@ static const char *search_until_calm(struct pass *pass, const GPtrArray *wanted)
             return unread;
         calm += heap->epoch == pass->first_epoch;
     }
-    return calm > 0 ? NULL : "collections moved objects meanwhile, so a failed task may be missing";
+    return calm > 0 ? nullptr
+                    : "collections moved objects meanwhile, so a failed task may be missing";
 }
 
 static void run_pass(struct scan *scan, struct survey *survey)
@@ -187,8 +188,8 @@ static void run_pass(struct scan *scan, struct survey *survey)
     }
     g_autoptr(GArray) failures = ARRAY_OF(struct failure);
     g_autoptr(GArray) candidates = ARRAY_OF(oop);
-    g_autoptr(GHashTable) exceptions = address_table_new(NULL);
-    g_autoptr(GHashTable) kinds = address_table_new(NULL);
+    g_autoptr(GHashTable) exceptions = address_table_new(nullptr);
+    g_autoptr(GHashTable) kinds = address_table_new(nullptr);
     struct pass pass = {scan, survey,     classes, failures,    candidates,
                         0,    exceptions, kinds,   heap->epoch, 0};
     g_array_set_size(scan->failed, 0);
@@ -212,7 +213,7 @@ static bool has_ended(struct survey *survey, oop object)
     return !entry || path_number(survey->heap, object, entry->shut_down, 0);
 }
 
-static void add_executors(void *context, G_GNUC_UNUSED unsigned attempt)
+static void add_executors(void *context, unsigned)
 {
     struct addition *addition = context;
     struct survey *survey = addition->survey;
@@ -248,7 +249,7 @@ void scan_heap(struct scan *scan, struct survey *survey)
     if (!scan->unread || scan->failed->len > 0)
         reading->snapshot->failed_tasks = g_array_copy(scan->failed);
     if (scan->unread) {
-        g_autofree char *note = g_strconcat("The heap scan is incomplete: ", scan->unread, NULL);
+        g_autofree char *note = g_strconcat("The heap scan is incomplete: ", scan->unread, nullptr);
         reading_note(reading, note);
     }
     if (scan->unproven)

@@ -5,7 +5,7 @@
 #include "base/each.h"
 #include "base/limits.h"
 
-#define INEXACT (UINT64_C(1) << 63)
+static constexpr uint64_t INEXACT = UINT64_C(1) << 63;
 
 enum {
     MAX_CODE_HEAPS = 8,
@@ -154,7 +154,7 @@ const struct site *code_interpreted_site(struct code *code, remote_addr address,
         return site;
     const struct method *method = method_at(code, address);
     if (!method)
-        return NULL;
+        return nullptr;
     uint64_t bci = bytecode > MAX_BCI ? bytecode - method->code : bytecode;
     if (bci >= method->code_size) {
         bci = 0;
@@ -173,7 +173,7 @@ static const struct code_heap *heap_of(const struct code *code, remote_addr pc)
     for (unsigned i = 0; i < code->heap_count; i++)
         if (pc >= code->heaps[i].low && pc < code->heaps[i].high)
             return &code->heaps[i];
-    return NULL;
+    return nullptr;
 }
 
 static remote_addr blob_of(const struct vm *vm, const struct code_heap *heap, remote_addr pc)
@@ -275,7 +275,7 @@ static struct site *compiled_site(struct code *code, struct site *head, remote_a
     if (is_deopt_handler(vm, blob, pc)) {
         head->kind = SITE_DEOPTIMISED;
         head->data_offset = (int32_t)vm_read(vm, blob, vm->code_original_pc);
-        return site_new(head, NULL);
+        return site_new(head, nullptr);
     }
     struct scope scopes[MAX_INLINE_DEPTH];
     struct compiled parts = parts_of(vm, blob);
@@ -314,7 +314,7 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
     } else if (strstr(name, "continuation")) {
         head.kind = SITE_RETURN_BARRIER;
     }
-    return site_new(&head, NULL);
+    return site_new(&head, nullptr);
 }
 
 const struct site *code_site(struct code *code, remote_addr pc, bool exact)
@@ -329,5 +329,5 @@ const struct site *code_site(struct code *code, remote_addr pc, bool exact)
         return &unknown;
     remote_addr blob = blob_of(code->vm, heap, pc);
     return keep_site(&code->compiled, key,
-                     blob ? blob_site(code, blob, pc, exact) : site_new(&unknown, NULL));
+                     blob ? blob_site(code, blob, pc, exact) : site_new(&unknown, nullptr));
 }

@@ -41,9 +41,10 @@ bool code_is_interpreter(const struct code *code, remote_addr pc);
 /** Whether @pc is where Java code returns to the VM. */
 bool code_is_entry(const struct code *code, remote_addr pc);
 
-/** Never NULL. Unless @exact, @pc may be any instruction, and the next known position is taken. */
+/** Never nullptr. Unless @exact, @pc may be any instruction, and the next known position is taken.
+ */
 const struct site *code_site(struct code *code, remote_addr pc, bool exact);
 
-/** NULL if no method is at @address. A @bytecode outside the method stands for its start. */
+/** nullptr if no method is at @address. A @bytecode outside the method stands for its start. */
 const struct site *code_interpreted_site(struct code *code, remote_addr address,
                                          remote_addr bytecode);

@@ -5,7 +5,7 @@
 #include "target/tasks.h"
 
 /* Ids for threads without a readable Thread.tid. */
-#define FALLBACK_IDS (UINT64_C(1) << 40)
+static constexpr uint64_t FALLBACK_IDS = UINT64_C(1) << 40;
 
 enum {
     UNIT_THREADS = 256,
@@ -53,7 +53,7 @@ const struct stack *threads_stack(struct reading *reading, const struct activati
 static struct identity identify(struct heap *heap, const struct vm_thread *thread, oop object)
 {
     if (!heap_is(heap, object, IS_THREAD))
-        return (struct identity){0};
+        return (struct identity){};
     oop holder = thread_holder(heap, object);
     oop group = heap_ref(heap, holder, "group");
     return (struct identity){
@@ -67,7 +67,7 @@ static struct identity identify(struct heap *heap, const struct vm_thread *threa
     };
 }
 
-static void identify_all(void *context, G_GNUC_UNUSED unsigned attempt)
+static void identify_all(void *context, unsigned)
 {
     struct unit *unit = context;
     struct heap *heap = unit->reading->heap;
@@ -101,7 +101,7 @@ static void set_state(const struct reading *reading, struct java_thread *thread,
     const struct vm_thread *platform = thread->platform;
     const struct frame *top = platform->end_frame > platform->first_frame
                                   ? frame_at(reading, platform->first_frame)->site->scopes[0].frame
-                                  : NULL;
+                                  : nullptr;
     enum thread_state waiting = status & STATUS_WAITING ? THREAD_WAITING : THREAD_TIMED_WAITING;
     enum thread_state state = THREAD_RUNNABLE;
     if (platform->captured) {

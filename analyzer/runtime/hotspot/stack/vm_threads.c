@@ -89,7 +89,7 @@ static bool list_from_array(struct vm_threads *list, const struct vm *vm)
 
 static bool list_from_links(struct vm_threads *list, const struct vm *vm)
 {
-    g_autoptr(GHashTable) seen = address_table_new(NULL);
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
     g_autoptr(GArray) newest_first = ARRAY_OF(remote_addr);
     remote_addr address = vm_static(vm, vm->first_thread);
     while (address && newest_first->len < MAX_PLATFORM_THREADS &&
@@ -317,7 +317,7 @@ static void read_running(struct reader *reader, int64_t wait_ns)
     reader->last_round = false;
     struct running_reader callbacks = {read_newly_blocked, unwind_capture, reader};
     running_threads_read(reader->vm->target, running, &callbacks, wait_ns);
-    reader->running = NULL;
+    reader->running = nullptr;
 }
 
 /* The heap is read next, and should find the blocked threads where their stacks say they are. */

@@ -131,7 +131,7 @@ static enum step step_interpreted(struct walker *walker)
 {
     const struct walk *walk = walker->walk;
     remote_addr fp = walker->in_chunk ? absolute(walker->at.link, walker->at.fp) : walker->at.fp;
-    const struct site *site = fp > walker->at.sp ? interpreted_site(walker, fp) : NULL;
+    const struct site *site = fp > walker->at.sp ? interpreted_site(walker, fp) : nullptr;
     if (!site)
         return STEP_LOST;
     const struct method *method = site->scopes[0].method;

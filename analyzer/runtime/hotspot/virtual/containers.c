@@ -50,7 +50,7 @@ struct containers *containers_new(struct reading *reading)
         .reading = reading,
         .heap = reading->heap,
         .homes = ARRAY_OF(struct home),
-        .home_numbers = address_table_new(NULL),
+        .home_numbers = address_table_new(nullptr),
         .tables = ARRAY_OF(struct listed),
         .searches_left = MAX_THREAD_SEARCHES,
     };
@@ -111,7 +111,7 @@ static void sort_by_page(GArray *list)
     struct listed *sides[] = {&g_array_index(list, struct listed, 0), spare};
     for (unsigned pass = 0; pass < 2; pass++) {
         const struct listed *from = sides[pass];
-        uint32_t starts[(1 << RADIX_BITS) + 1] = {0};
+        uint32_t starts[(1 << RADIX_BITS) + 1] = {};
         for (guint i = 0; i < list->len; i++)
             starts[digit_of(from[i].object, pass * RADIX_BITS) + 1]++;
         for (size_t digit = 1; digit < G_N_ELEMENTS(starts); digit++)
@@ -151,7 +151,7 @@ static void list_bins(struct heap *heap, struct listed table, struct slice slice
 static void list_keys(struct heap *heap, const GArray *tables, struct slice slice, GArray *keys)
 {
     g_autoptr(GArray) nodes = ARRAY_OF(struct listed);
-    g_autoptr(GHashTable) grown = address_table_new(NULL);
+    g_autoptr(GHashTable) grown = address_table_new(nullptr);
     for (guint i = 0; i < tables->len; i++) {
         prefetch_at(heap, tables, i);
         list_bins(heap, g_array_index(tables, struct listed, i), slice, nodes);
@@ -218,7 +218,7 @@ static GArray *keys_of(struct heap *heap, oop table)
     g_autoptr(GArray) tables = ARRAY_OF(struct listed);
     GArray *keys = ARRAY_OF(struct listed);
     append(tables, table, 0, 0);
-    list_keys(heap, tables, (struct slice){0}, keys);
+    list_keys(heap, tables, (struct slice){}, keys);
     return keys;
 }
 
@@ -233,7 +233,7 @@ void containers_list_scopes(struct containers *containers, oop owner, GArray *th
         return;
     g_autoptr(GArray) tables = ARRAY_OF(struct listed);
     add_scopes(containers, owner, tables);
-    list_keys(containers->heap, tables, (struct slice){0}, threads);
+    list_keys(containers->heap, tables, (struct slice){}, threads);
 }
 
 static oop registry_table(const struct containers *containers)
@@ -324,7 +324,7 @@ static oop find_key(struct heap *heap, oop table, uint32_t hash, uint64_t id)
     return 0;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_SCOPE_DEPTH
+// Recursion is bounded by MAX_SCOPE_DEPTH.
 static oop find_in_scopes(struct containers *containers, uint64_t owner_id,
                           const struct java_thread *thread)
 {
@@ -343,7 +343,7 @@ static oop find_in_scopes(struct containers *containers, uint64_t owner_id,
     return found;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): see find_in_scopes()
+// Recursion is bounded: see find_in_scopes().
 oop containers_find_again(struct containers *containers, struct java_thread *thread)
 {
     struct heap *heap = containers->heap;

@@ -33,13 +33,13 @@ oop containers_find_again(struct containers *containers, struct java_thread *thr
 
 /**
  * Allows @most further look-ups, so that a unit stays short enough to fit between collections.
- * Here and below, @containers may be NULL.
+ * Here and below, @containers may be nullptr.
  */
 void containers_limit_searches(struct containers *containers, unsigned most);
 /** Whether a look-up has been refused since. */
 bool containers_refused(const struct containers *containers);
 
-/** An interned name for the executor or scope of a listed thread; NULL if it has neither. */
+/** An interned name for the executor or scope of a listed thread; nullptr if it has neither. */
 const char *containers_group(const struct containers *containers, uint32_t home);
 
 /** How many threads the JVM only counts, under -Djdk.trackAllThreads=false. */

@@ -25,7 +25,7 @@ static struct extent extent_of(struct heap *heap, oop chunk)
     int64_t sp = heap_int(heap, chunk, "sp", 0);
     int64_t words = heap_int(heap, chunk, "bottom", 0) - sp;
     if (!klass || sp <= 0 || words <= 0)
-        return (struct extent){0};
+        return (struct extent){};
     return (struct extent){chunk + klass->bytes + (uint64_t)sp * WORD_BYTES,
                            MIN((size_t)words * WORD_BYTES, MAX_STACK_BYTES)};
 }

@@ -9,7 +9,7 @@ oop continuation_of(const struct reading *reading, oop thread);
 /** Appends the frames of @chunk and its parents to reading->virtual_frames. */
 enum stack_end continuation_walk(const struct reading *reading, oop chunk);
 
-/** Starts reading->virtual_frames anew, with those that are on @carrier. It may be NULL. */
+/** Starts reading->virtual_frames anew, with those that are on @carrier. It may be nullptr. */
 void continuation_start(const struct reading *reading, const struct vm_thread *carrier);
 
 /** From JDK 24, the objects that an unmounted thread has locked without contention. */

@@ -24,7 +24,7 @@ static void offer(const struct reading *reading, struct choice *choice, const st
 
 static struct suspects find_suspects(const struct reading *reading, const struct vm_thread *carrier)
 {
-    struct suspects suspects = {0};
+    struct suspects suspects = {};
     for (unsigned at = carrier->first_frame; at < carrier->carrier_frame; at++) {
         const struct activation *frame =
             &g_array_index(reading->platform.frames, struct activation, at);
@@ -59,7 +59,7 @@ struct pinning pinning_of(const struct reading *reading, const struct java_threa
     bool at_monitor = carrier->pause == PAUSE_MONITOR_ENTER || carrier->pause == PAUSE_MONITOR_WAIT;
     bool in_call = !parked && !at_monitor && sleeps_in_native_code(reading, carrier);
     if (!parked && !at_monitor && !in_call)
-        return (struct pinning){PIN_NONE, NULL};
+        return (struct pinning){PIN_NONE, nullptr};
     struct suspects suspects = find_suspects(reading, carrier->platform);
     if (in_call)
         return (struct pinning){PIN_NATIVE_FRAME, suspects.innermost.frame};
@@ -73,5 +73,5 @@ struct pinning pinning_of(const struct reading *reading, const struct java_threa
     if (monitors_pin)
         return (struct pinning){PIN_MONITOR, suspects.holder.frame ?: suspects.innermost.frame};
     // The JDK holds a thread on its carrier through some short steps of its own.
-    return (struct pinning){PIN_NONE, NULL};
+    return (struct pinning){PIN_NONE, nullptr};
 }

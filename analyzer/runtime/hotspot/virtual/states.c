@@ -21,7 +21,7 @@ bool states_read(struct virtual_states *states, struct heap *heap, struct klass 
 {
     oop mirror = heap_mirror(heap, virtual_thread->address);
     unsigned found = 0;
-    *states = (struct virtual_states){0};
+    *states = (struct virtual_states){};
     for (size_t i = 0; i < G_N_ELEMENTS(constants); i++) {
         const struct field *field =
             klass_own_field(heap->classes, virtual_thread, constants[i].name);

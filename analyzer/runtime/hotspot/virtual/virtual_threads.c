@@ -6,7 +6,7 @@
 #include "runtime/hotspot/virtual/continuation.h"
 #include "runtime/hotspot/virtual/pinning.h"
 
-#define PATIENCE_NS (15 * NS_PER_S)
+static constexpr int64_t PATIENCE_NS = 15 * NS_PER_S;
 
 enum {
     BATCH_THREADS = 512,
@@ -116,7 +116,7 @@ static void sight_mounted(struct census *census, const struct java_thread *carri
     g_array_append_val(census->sightings, sighting);
 }
 
-static void sight_all_mounted(void *context, G_GNUC_UNUSED unsigned attempt)
+static void sight_all_mounted(void *context, unsigned)
 {
     struct census *census = context;
     const struct reading *reading = census->reading;
@@ -158,7 +158,7 @@ static void sight_listed(struct census *census, struct listed listed, oop contin
     sighting.lacks_locals = !heap_ref(heap, listed.object, "threadLocals") &&
                             !heap_ref(heap, listed.object, "inheritableThreadLocals");
     sighting.holds_locks = continuation_lock_count(heap, chunk) > 0;
-    continuation_start(census->reading, NULL);
+    continuation_start(census->reading, nullptr);
     // One that is mounted by now has its frames on a carrier whose stack was read earlier.
     bool unmounted = state.standing != STANDING_MOUNTED && state.standing != STANDING_PINNED;
     enum stack_end end = unmounted ? continuation_walk(census->reading, chunk) : STACK_NOT_SAMPLED;
@@ -184,7 +184,7 @@ static void list_slice(struct census *census)
     census->done = 0;
 }
 
-static void sight_batch(void *context, G_GNUC_UNUSED unsigned attempt)
+static void sight_batch(void *context, unsigned)
 {
     struct census *census = context;
     struct heap *heap = census->heap;
@@ -291,7 +291,7 @@ static const char *take_census(struct census *census)
     if (!heap_read_unit(census->heap, sight_all_mounted, census))
         return outrun;
     if (!census->in_use)
-        return NULL;
+        return nullptr;
     if (!landmarks->containers)
         landmarks->containers =
             classes_child(census->heap->classes, vm_static(vm, vm->object_class),
@@ -304,7 +304,7 @@ static const char *take_census(struct census *census)
     if (!read_listed(census))
         return outrun;
     note_untracked(census);
-    return NULL;
+    return nullptr;
 }
 
 static struct klass *find_class(const struct reading *reading)
@@ -312,7 +312,7 @@ static struct klass *find_class(const struct reading *reading)
     struct classes *classes = reading->heap->classes;
     const struct klass *base = classes_child(
         classes, vm_static(reading->vm, reading->vm->thread_class), "java/lang/BaseVirtualThread");
-    return base ? classes_child(classes, base->address, "java/lang/VirtualThread") : NULL;
+    return base ? classes_child(classes, base->address, "java/lang/VirtualThread") : nullptr;
 }
 
 void virtual_threads_read(struct reading *reading)
@@ -321,7 +321,7 @@ void virtual_threads_read(struct reading *reading)
         reading->landmarks->virtual_thread = find_class(reading);
     struct klass *klass = reading->landmarks->virtual_thread;
     const struct field *field =
-        klass ? klass_own_field(reading->heap->classes, klass, "cont") : NULL;
+        klass ? klass_own_field(reading->heap->classes, klass, "cont") : nullptr;
     if (!field)
         return;
     reading->landmarks->continuation_offset = field->offset;

@@ -35,7 +35,7 @@ struct classes *classes_new(const struct vm *vm)
 {
     struct classes *classes = g_new0(struct classes, 1);
     classes->vm = vm;
-    classes->by_address = address_table_new(NULL);
+    classes->by_address = address_table_new(nullptr);
     classes->all = g_ptr_array_new_with_free_func(klass_free);
     return classes;
 }
@@ -60,7 +60,7 @@ static const char *primitive_name(char letter)
     static const char letters[] = "ZBCSIJFD";
     static const char *const names[] = {"boolean", "byte", "char",  "short",
                                         "int",     "long", "float", "double"};
-    const char *found = letter ? strchr(letters, letter) : NULL;
+    const char *found = letter ? strchr(letters, letter) : nullptr;
     return found ? names[found - letters] : "?";
 }
 
@@ -69,7 +69,7 @@ static char *external_name(const char *internal)
 {
     size_t dimensions = strspn(internal, "[");
     const char *element = internal + dimensions;
-    GString *name = g_string_new(NULL);
+    GString *name = g_string_new(nullptr);
     if (dimensions == 0)
         g_string_append(name, element);
     else if (*element == 'L')
@@ -104,7 +104,7 @@ static void describe(const struct vm *vm, struct klass *klass)
         klass->traits = traits_of(klass->name) | (klass->super ? klass->super->traits : 0);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_CLASS_DEPTH
+// Recursion is bounded by MAX_CLASS_DEPTH.
 static struct klass *load(struct classes *classes, remote_addr address, unsigned depth)
 {
     const struct vm *vm = classes->vm;
@@ -114,14 +114,14 @@ static struct klass *load(struct classes *classes, remote_addr address, unsigned
     remote_addr root = vm_static(vm, vm->object_class);
     if (!address || address % WORD_BYTES || depth > MAX_CLASS_DEPTH || !root ||
         vm_read(vm, address, vm->class_root) != root)
-        return NULL;
+        return nullptr;
     remote_addr symbol = vm_read(vm, address, vm->class_name);
     struct klass *super =
-        address == root ? NULL : load(classes, vm_read(vm, address, vm->class_super), depth + 1);
+        address == root ? nullptr : load(classes, vm_read(vm, address, vm->class_super), depth + 1);
     if (!klass || klass->symbol != symbol || klass->super != super) {
         if ((!super && address != root) || !vm_read(vm, symbol, vm->symbol_length) ||
             classes->all->len >= MAX_CLASSES)
-            return NULL;
+            return nullptr;
         klass = g_new(struct klass, 1);
         *klass = (struct klass){.address = address, .super = super, .symbol = symbol};
         describe(vm, klass);
@@ -162,7 +162,7 @@ struct klass *classes_child(struct classes *classes, remote_addr parent, const c
             return classes_at(classes, child);
         child = vm_read(vm, child, vm->class_sibling);
     }
-    return NULL;
+    return nullptr;
 }
 
 static uint8_t width_of(char type)
@@ -218,7 +218,7 @@ static void read_field_stream(const struct vm *vm, struct klass *klass, remote_a
     uint32_t count = vm_varint(vm, &at);
     count += vm_varint(vm, &at);
     for (uint32_t i = 0; count < MAX_FIELDS && i < count; i++) {
-        remote_addr symbols[2] = {0};
+        remote_addr symbols[2] = {};
         symbols[0] = vm_varint(vm, &at);
         symbols[1] = vm_varint(vm, &at);
         uint32_t offset = vm_varint(vm, &at);
@@ -255,15 +255,15 @@ const struct field *klass_own_field(struct classes *classes, struct klass *klass
     FOR_EACH_VALUE (const struct field, field, fields)
         if (strcmp(field->name, name) == 0)
             return field;
-    return NULL;
+    return nullptr;
 }
 
 const struct field *klass_field(struct classes *classes, struct klass *klass, const char *name)
 {
-    gpointer found = NULL;
+    gpointer found = nullptr;
     if (!klass->found)
-        klass->found = g_hash_table_new(NULL, NULL);
-    if (g_hash_table_lookup_extended(klass->found, name, NULL, &found))
+        klass->found = g_hash_table_new(nullptr, nullptr);
+    if (g_hash_table_lookup_extended(klass->found, name, nullptr, &found))
         return found;
     for (struct klass *owner = klass; owner; owner = owner->super) {
         const struct field *field = klass_own_field(classes, owner, name);

@@ -41,23 +41,23 @@ void classes_free(struct classes *classes);
 /** Starts a sample: each class is checked again on first use, as it may have been unloaded. */
 void classes_expire(struct classes *classes);
 
-/** NULL if no class is at @address. The result lasts as long as @classes. */
+/** nullptr if no class is at @address. The result lasts as long as @classes. */
 struct klass *classes_at(struct classes *classes, remote_addr address);
 
 /** The addresses (remote_addr) of @root and all its subclasses. The caller frees the array. */
 GArray *classes_below(struct classes *classes, remote_addr root);
 
-/** A direct subclass of @parent by its internal name, such as "java/lang/Thread"; or NULL. */
+/** A direct subclass of @parent by its internal name, such as "java/lang/Thread"; or nullptr. */
 struct klass *classes_child(struct classes *classes, remote_addr parent, const char *name);
 
 /** The fields (struct field) that @klass itself declares. */
 const GArray *klass_fields(struct classes *classes, struct klass *klass);
 
-/** The one called @name among those, or NULL. */
+/** The one called @name among those, or nullptr. */
 const struct field *klass_own_field(struct classes *classes, struct klass *klass, const char *name);
 
 /**
- * The instance field @name, or NULL. The class nearest to Object wins, since applications shadow
+ * The instance field @name, or nullptr. The class nearest to Object wins, since applications shadow
  * the fields of libraries. The answer is remembered by the address of @name, which must not change.
  */
 const struct field *klass_field(struct classes *classes, struct klass *klass, const char *name);

@@ -29,7 +29,7 @@ static void note(struct counters *counters, const char *name, remote_addr data)
 
 void counters_find(struct counters *counters, const struct vm *vm)
 {
-    *counters = (struct counters){0};
+    *counters = (struct counters){};
     remote_addr prologue = vm_static(vm, vm->counters);
     uint64_t count = prologue ? vm_read(vm, prologue, vm->counters_count) : 0;
     remote_addr entry = prologue + vm_read(vm, prologue, vm->counters_first);
@@ -47,7 +47,7 @@ const char *counters_program(const struct counters *counters, const struct vm *v
     memory_string(vm->memory, counters->command, command, sizeof command);
     command[strcspn(command, " ")] = '\0';
     const char *slash = strrchr(command, '/');
-    return *command ? vm_intern(vm, slash ? slash + 1 : command) : NULL;
+    return *command ? vm_intern(vm, slash ? slash + 1 : command) : nullptr;
 }
 
 void counters_read_pauses(const struct counters *counters, const struct vm *vm, int64_t *total_ns,

@@ -18,7 +18,7 @@ struct counters {
 
 void counters_find(struct counters *counters, const struct vm *vm);
 
-/** The main class, module or jar, without arguments; or NULL. */
+/** The main class, module or jar, without arguments; or nullptr. */
 const char *counters_program(const struct counters *counters, const struct vm *vm);
 
 /** Totals of the collector's pauses. Leaves both as they are without counters. */

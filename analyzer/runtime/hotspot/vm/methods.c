@@ -23,7 +23,7 @@ bool method_read(const struct vm *vm, struct classes *classes, remote_addr addre
     if (!holder ||
         !*vm_symbol(vm, vm_constant(vm, pool, vm_read(vm, body, vm->body_name)), text, sizeof text))
         return false;
-    g_autofree char *function = g_strconcat(holder->name, ".", text, NULL);
+    g_autofree char *function = g_strconcat(holder->name, ".", text, nullptr);
     uint64_t file = vm_read(vm, pool, vm->constants_source_file) |
                     vm_read(vm, holder->address, vm->class_source_file);
     vm_symbol(vm, file ? vm_constant(vm, pool, file) : 0, text, sizeof text);
@@ -31,7 +31,7 @@ bool method_read(const struct vm *vm, struct classes *classes, remote_addr addre
     *method = (struct method){
         .address = address,
         .function = vm_intern(vm, function),
-        .file = *text ? vm_intern(vm, text) : NULL,
+        .file = *text ? vm_intern(vm, text) : nullptr,
         .code = body + (uint64_t)vm->body_bytes,
         .code_size = (uint32_t)vm_read(vm, body, vm->body_code_size),
         .local_count = (uint32_t)vm_read(vm, body, vm->body_max_locals),

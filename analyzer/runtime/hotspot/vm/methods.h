@@ -6,7 +6,7 @@
 struct method {
     remote_addr address;
     const char *function; /* package.Class.method */
-    const char *file;     /* or NULL */
+    const char *file;     /* or nullptr */
     remote_addr code;
     uint32_t code_size;
     uint32_t local_count;
@@ -19,7 +19,7 @@ struct method {
 bool method_read(const struct vm *vm, struct classes *classes, remote_addr address,
                  struct method *method);
 
-/** The method of @klass that the JVM knows by @number. @klass may be NULL. */
+/** The method of @klass that the JVM knows by @number. @klass may be nullptr. */
 bool method_by_number(const struct vm *vm, struct classes *classes, const struct klass *klass,
                       uint64_t number, struct method *method);
 

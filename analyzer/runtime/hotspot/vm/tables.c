@@ -27,7 +27,7 @@ struct tables {
 
 static uint64_t exported(const struct tables *tables, const char *prefix, const char *suffix)
 {
-    g_autofree char *name = g_strconcat("gHotSpotVM", prefix, suffix, NULL);
+    g_autofree char *name = g_strconcat("gHotSpotVM", prefix, suffix, nullptr);
     return memory_word(tables->memory, exports_find(&tables->exports, name));
 }
 
@@ -101,7 +101,7 @@ struct tables *tables_new(struct memory *memory, remote_addr library, GError **e
     struct exports exports;
     if (!exports_open(&exports, memory, library, error)) {
         g_prefix_error(error, "reading libjvm.so: ");
-        return NULL;
+        return nullptr;
     }
     struct tables *tables = g_new(struct tables, 1);
     *tables = (struct tables){memory, exports, g_string_chunk_new(65536),
@@ -110,7 +110,7 @@ struct tables *tables_new(struct memory *memory, remote_addr library, GError **e
     if (tables->entries->len == 0) {
         fail(error, ERROR_UNSUPPORTED, "this libjvm.so does not export HotSpot's structure tables");
         tables_free(tables);
-        return NULL;
+        return nullptr;
     }
     load_numbers(tables, "Type", "sizeof ", "EntryTypeNameOffset", "EntrySizeOffset", 8);
     load_numbers(tables, "IntConstant", "", "EntryNameOffset", "EntryValueOffset", 4);
@@ -136,14 +136,14 @@ static const struct entry *find(const struct tables *tables, const char *names)
         if (position)
             return &g_array_index(tables->entries, struct entry, position - 1);
     }
-    return NULL;
+    return nullptr;
 }
 
 struct vm_field tables_field(const struct tables *tables, const char *names, unsigned width)
 {
     const struct entry *entry = find(tables, names);
     if (!entry)
-        return (struct vm_field){0};
+        return (struct vm_field){};
     char key[KEY_BYTES];
     memory_string(tables->memory, entry->type_name, stpcpy(key, "sizeof "), NAME_BYTES);
     int64_t size = tables_number(tables, key, 0);

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-#define REQUIRED INT64_MIN
+static constexpr int64_t REQUIRED = INT64_MIN;
 
 static const struct {
     size_t slot;
@@ -81,11 +81,11 @@ struct vm *vm_new(struct target *target, remote_addr library, struct names *name
     vm->target = target;
     vm->names = names;
     vm->memory = memory_new(target);
-    vm->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    vm->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     vm->tables = tables_new(vm->memory, library, error);
     if (!vm->tables || !load_layout(vm, error)) {
         vm_free(vm);
-        return NULL;
+        return nullptr;
     }
     load_options(vm);
     return vm;
@@ -161,7 +161,7 @@ const char *vm_version(const struct vm *vm)
     else
         version = (char *)memory_string(vm->memory, vm_static(vm, vm->release), text, sizeof text);
     version[strcspn(version, "+-)")] = '\0';
-    return *version ? vm_intern(vm, version) : NULL;
+    return *version ? vm_intern(vm, version) : nullptr;
 }
 
 const char *vm_product(const struct vm *vm)
