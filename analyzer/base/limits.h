@@ -1,6 +1,8 @@
 /* Bounds on what a target or a file can make poolscope do. docs/limits.md explains them. */
 #pragma once
 
+#include <stdint.h>
+
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
 };
@@ -83,6 +85,23 @@ enum {
     MAX_VIEW_DEPTH = 64,
 };
 
+/* JVMs. */
+constexpr uint64_t MAX_HEAP_BYTES = UINT64_C(1) << 44;
+constexpr uint64_t MAX_VALUE_BYTES = UINT64_C(1) << 42;
+
+enum {
+    MAX_PLATFORM_THREADS = 1 << 20,
+    MAX_METHODS = 1 << 16, /* this and the next three are the class file format's own */
+    MAX_FIELDS = 1 << 16,
+    MAX_STATICS = 1 << 16,
+    MAX_LINE_ENTRIES = 1 << 16,
+    MAX_REGIONS = 1 << 22,
+    MAX_GRANULES = 1 << 23,
+    MAX_QUEUES = 1 << 16,
+    MAX_SCOPE_DEPTH = 1024,
+    MAX_CHAIN_NODES = 4096,
+};
+
 /* Python processes. */
 enum {
     MAX_PYTHON_FRAMES = 1 << 17,
@@ -99,4 +118,8 @@ enum {
     MAX_SEGMENTS = 1 << 22,
     MAX_NOTE_BYTES = 64 << 20,
     MAX_IMAGE_BYTES = 256 << 20,
+    MAX_SYMBOL_CHARS = 8192, /* the demangler's stack grows with this */
+    MAX_DEMANGLED_CHARS = 1 << 18,
+    MAX_DWARF_NESTING = 64,
+    MAX_COMMAND_BYTES = 1 << 20,
 };

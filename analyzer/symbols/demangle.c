@@ -9,8 +9,6 @@
 #include "base/text.h"
 
 enum {
-    MAX_SYMBOL_CHARS = 8192, /* the demangler's stack grows with this */
-    MAX_DEMANGLED_CHARS = 1 << 18,
     READABLE_CHARS = 200,
     DEEPEST_KEPT = 4,
 };

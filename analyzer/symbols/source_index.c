@@ -10,7 +10,6 @@
 #include "target/ranges.h"
 
 enum {
-    MAX_NESTING = 64,
     MAX_REFERENCES = 8,
 };
 
@@ -86,11 +85,11 @@ static bool is_scope(int tag)
            tag == DW_TAG_enumeration_type;
 }
 
-// Recursion is bounded by MAX_NESTING.
+// Recursion is bounded by MAX_DWARF_NESTING.
 static void index_children(struct unit *unit, Dwarf_Die *parent, Dwarf_Die *scope, unsigned depth)
 {
     Dwarf_Die child;
-    if (depth == MAX_NESTING || dwarf_child(parent, &child) != 0)
+    if (depth == MAX_DWARF_NESTING || dwarf_child(parent, &child) != 0)
         return;
     do {
         int tag = dwarf_tag(&child);
@@ -158,7 +157,7 @@ static Dwarf_Die declaration_of(Dwarf_Die die)
 static char *name_of(struct source_index *index, Dwarf_Die die)
 {
     g_autoptr(GString) name = g_string_new(nullptr);
-    for (unsigned depth = 0; depth < MAX_NESTING; depth++) {
+    for (unsigned depth = 0; depth < MAX_DWARF_NESTING; depth++) {
         Dwarf_Attribute attribute;
         const char *symbol =
             dwarf_formstring(dwarf_attr_integrate(&die, DW_AT_linkage_name, &attribute));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "target/mappings.h"
 #include "target/procfs.h"
@@ -11,7 +12,6 @@
 
 enum {
     MIN_POOL_THREADS = 3, /* a main thread and two workers */
-    MAX_COMMAND_BYTES = 1 << 20,
     CONTAINER_ID_CHARS = 64,
     SHORT_ID_CHARS = 12,
     EARLY_THREADS = 64, /* a JVM starts its own threads before the application's */

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "runtime/hotspot/concurrent/frames.h"
 #include "runtime/hotspot/concurrent/paths.h"
 
 enum {
     MAX_KEY_DISTANCE = 5,
     MAX_ELEMENTS = 32,
-    MAX_STATICS = 1 << 16,
     MAX_ROOT_THREADS = 256,
     PREFETCH_OBJECTS = 512,
     /* Some programs make new keys all the time, so each search doubles the pause before the next.

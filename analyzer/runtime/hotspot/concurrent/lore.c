@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-#define CONCURRENT "java.util.concurrent."
+#include "base/limits.h"
 
-enum {
-    MAX_METHODS = 1 << 16,
-};
+#define CONCURRENT "java.util.concurrent."
 
 /* Frames of the JDK whose locals the reader understands. */
 enum mark {

@@ -1,5 +1,6 @@
 #include "runtime/hotspot/concurrent/queues.h"
 
+#include "base/limits.h"
 #include "runtime/hotspot/concurrent/lore.h"
 #include "runtime/hotspot/concurrent/paths.h"
 #include "runtime/hotspot/concurrent/tasks.h"
@@ -8,7 +9,6 @@ enum {
     /* Queues say "no limit" with Integer.MAX_VALUE, or with a little less. */
     NO_CAPACITY = 1 << 30,
     MAX_QUEUE_WRAPPERS = 3,
-    MAX_QUEUES = 1 << 16,
     RESTARTS = 4,
     MIN_EFFORT = 1024,
     DUE_BATCH = 1 << 18,

@@ -1,7 +1,8 @@
 #include "runtime/hotspot/concurrent/sizes.h"
 
+#include "base/limits.h"
+
 /* No heap is larger, and sums of such figures cannot overflow. */
-static constexpr uint64_t MAX_VALUE_BYTES = UINT64_C(1) << 42;
 
 enum {
     MIN_VALUE_OBJECTS = 8, /* each value gets these, whatever its owner has left */

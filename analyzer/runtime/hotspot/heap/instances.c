@@ -1,9 +1,8 @@
 #include "runtime/hotspot/heap/instances.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 #include "runtime/hotspot/heap/spaces.h"
-
-static constexpr uint64_t MAX_HEAP_BYTES = UINT64_C(1) << 44;
 
 enum {
     PIECE_BYTES = 256 << 10,

@@ -1,15 +1,12 @@
 #include "runtime/hotspot/heap/spaces.h"
 
 #include "base/each.h"
+#include "base/limits.h"
 
 #define SPACE_BOTTOM "Space::_bottom|ContiguousSpace::_bottom"
 #define SPACE_TOP "ContiguousSpace::_top"
 #define MUTABLE_BOTTOM "MutableSpace::_bottom|ImmutableSpace::_bottom"
 #define MUTABLE_TOP "MutableSpace::_top"
-
-enum {
-    MAX_REGIONS = 1 << 22,
-};
 
 struct finder {
     struct heap *heap;

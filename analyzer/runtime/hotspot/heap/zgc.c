@@ -1,6 +1,8 @@
 /* ZGC colours each reference, and keeps the new addresses of moved objects in side tables. */
 #include "runtime/hotspot/heap/spaces.h"
 
+#include "base/limits.h"
+
 enum {
     YOUNG,
     OLD,
@@ -9,7 +11,6 @@ enum {
     REMEMBERED = 0x30,
     ADDRESS_BITS = 47,
     ENTRY_OFFSET_BITS = 45,
-    MAX_GRANULES = 1 << 23,
     MAX_PROBES = 1 << 16,
     MAX_HEAP_STRUCTURE_BYTES = 1 << 20,
 };

@@ -11,7 +11,6 @@ enum {
     BATCH_THREADS = 128,
     BATCH_BYTES = 120 << 10,
     MAX_SPAN_BYTES = 16384,
-    MAX_PLATFORM_THREADS = 1 << 20,
     ROUNDS = 4,
     STALE_STACK_MS = 30,
 };

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+
 enum {
     /* The hashes of ConcurrentHashMap's special nodes. */
     HASH_MOVED = -1,
@@ -10,8 +12,6 @@ enum {
     PREFETCH_OBJECTS = 1024,
     PREFETCH_SLOTS = 1 << 18,
     RADIX_BITS = 11,
-    MAX_CHAIN_NODES = 4096,
-    MAX_SCOPE_DEPTH = 1024,
     MAX_COUNTER_CELLS = 4096,
     /* Past this many, executors are made for each request, and mean nothing one by one. */
     MAX_SEPARATE_EXECUTORS = 16,

@@ -7,7 +7,6 @@
 
 enum {
     RECENT_CLASSES = 256,
-    MAX_FIELDS = 1 << 16,
     ACCESS_STATIC = 0x8,
     ACCESS_FINAL = 0x10,
     PRIMITIVE_ARRAY_TAG = 3,

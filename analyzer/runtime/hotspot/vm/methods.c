@@ -7,8 +7,6 @@ enum {
     BODY_HAS_LINES = 1,
     BODY_IS_HIDDEN = 1 << 12, /* ConstMethodFlags of JDK 21 to 25; the tables do not list it */
     LONG_LINE_ENTRY = 0xff,
-    MAX_METHODS = 1 << 16,
-    MAX_LINE_ENTRIES = 1 << 16,
 };
 
 bool method_read(const struct vm *vm, struct classes *classes, remote_addr address,
