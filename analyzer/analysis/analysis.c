@@ -3,7 +3,7 @@
 
 #define MEMOS(analysis)                                                                            \
     {(analysis)->threads,   (analysis)->pools,  (analysis)->pool_names, (analysis)->proofs,        \
-     (analysis)->listeners, (analysis)->values, (analysis)->locals}
+     (analysis)->listeners, (analysis)->values, (analysis)->locals,     (analysis)->local_kinds}
 
 static void pool_track_clear(void *pointer)
 {
@@ -24,6 +24,7 @@ struct analysis *analysis_new(const struct catalog *catalog, int64_t horizon_ns)
         .listeners = memo_new(sizeof(struct listener_track), nullptr),
         .values = memo_new(sizeof(struct value_track), nullptr),
         .locals = memo_new(sizeof(struct local_track), nullptr),
+        .local_kinds = memo_new(sizeof(struct local_kind), nullptr),
         .process_points = ARRAY_OF(struct process_point),
     };
     return analysis;

@@ -53,6 +53,12 @@ void graph_add_edge(struct graph *graph, unsigned from, unsigned to)
 {
     struct edge edge = {{from, to}};
     g_array_append_val(graph->edges, edge);
+    graph->missing[from]++;
+}
+
+bool graph_has_edges(const struct graph *graph, unsigned node)
+{
+    return graph->missing[node] > 0;
 }
 
 static void index_side(struct graph *graph, size_t side)
@@ -72,14 +78,12 @@ bool graph_solve(struct graph *graph)
 {
     index_side(graph, 0);
     index_side(graph, 1);
-    const struct neighbours *forwards = &graph->sides[0];
     const struct neighbours *backwards = &graph->sides[1];
     g_autofree unsigned *moving = g_new(unsigned, graph->count + 1);
     unsigned count = 0;
     for (unsigned node = 0; node < graph->count; node++) {
-        graph->missing[node] = graph->needs[node] == NEED_ALL
-                                   ? forwards->first[node + 1] - forwards->first[node]
-                                   : graph->needs[node] == NEED_ANY;
+        if (graph->needs[node] != NEED_ALL)
+            graph->missing[node] = graph->needs[node] == NEED_ANY;
         if (graph->missing[node] == 0)
             moving[count++] = node;
     }

@@ -18,6 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 /** Nodes need nothing until told otherwise. */
 void graph_set_need(struct graph *graph, unsigned node, enum need need);
 void graph_add_edge(struct graph *graph, unsigned from, unsigned to);
+/** Only before graph_solve(). */
+bool graph_has_edges(const struct graph *graph, unsigned node);
 
 /** Ends the building. Returns whether any node is stuck. */
 bool graph_solve(struct graph *graph);

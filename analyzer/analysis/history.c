@@ -13,9 +13,13 @@ struct memo {
     size_t record_size;
     GDestroyNotify clear;
     uint64_t sample;
+    unsigned used;       /* records, in this sample */
+    struct record *last; /* that was used */
 };
 
 struct record {
+    uint64_t key;
+    struct record *next; /* each sample uses them in much the same order, which saves the search */
     uint64_t used_at;
     bool fresh;
     uint64_t bytes[];
@@ -24,7 +28,7 @@ struct record {
 struct memo *memo_new(size_t record_size, GDestroyNotify clear)
 {
     struct memo *memo = g_new(struct memo, 1);
-    *memo = (struct memo){address_table_new(g_free), record_size, clear, GRACE_SAMPLES};
+    *memo = (struct memo){address_table_new(g_free), record_size, clear, .sample = GRACE_SAMPLES};
     return memo;
 }
 
@@ -32,6 +36,7 @@ static gboolean expire(gpointer, gpointer value, gpointer context)
 {
     const struct memo *memo = context;
     struct record *record = value;
+    record->next = nullptr;
     bool stale = record->used_at + GRACE_SAMPLES <= memo->sample;
     if (stale && memo->clear)
         memo->clear(record->bytes);
@@ -56,13 +61,21 @@ void *memo_find(struct memo *memo, uint64_t key)
 
 void *memo_use(struct memo *memo, uint64_t key, bool *fresh)
 {
-    struct record *record = g_hash_table_lookup(memo->records, as_key(key));
+    struct record *record = memo->last ? memo->last->next : nullptr;
+    if (!record || record->key != key)
+        record = g_hash_table_lookup(memo->records, as_key(key));
     if (!record) {
         record = g_malloc0(sizeof *record + memo->record_size);
+        record->key = key;
         g_hash_table_insert(memo->records, as_key(key), record);
     }
-    if (record->used_at != memo->sample)
+    if (memo->last)
+        memo->last->next = record;
+    memo->last = record;
+    if (record->used_at != memo->sample) {
         record->fresh = record->used_at + 1 != memo->sample;
+        memo->used++;
+    }
     record->used_at = memo->sample;
     if (fresh)
         *fresh = record->fresh;
@@ -71,7 +84,10 @@ void *memo_use(struct memo *memo, uint64_t key, bool *fresh)
 
 void memo_end_sample(struct memo *memo)
 {
-    g_hash_table_foreach_remove(memo->records, expire, memo);
+    if (memo->used < g_hash_table_size(memo->records))
+        g_hash_table_foreach_remove(memo->records, expire, memo);
+    memo->used = 0;
+    memo->last = nullptr;
     memo->sample++;
 }
 

@@ -11,6 +11,7 @@ struct sum {
     struct subject *subject;
     struct local_values largest;
     GHashTable *fingerprints;
+    uint32_t last_fingerprint;
     int64_t values;
     int64_t bytes;
     int64_t idle_bytes;
@@ -43,6 +44,13 @@ static bool ran_tasks(const struct member *member, int64_t completed_before)
     return completed == UNKNOWN ? member->motionless == TRI_NO : completed > completed_before;
 }
 
+static void add_fingerprint(struct sum *sum, uint32_t fingerprint)
+{
+    if (!fingerprint || fingerprint != sum->last_fingerprint)
+        g_hash_table_add(sum->fingerprints, as_key(fingerprint));
+    sum->last_fingerprint = fingerprint;
+}
+
 static void follow(struct analysis *analysis, struct sum *sum, const struct member *member,
                    const struct local_values *local)
 {
@@ -57,7 +65,7 @@ static void follow(struct analysis *analysis, struct sum *sum, const struct memb
     track->completed = member->thread->completed;
     // Busy workers are seldom all idle in one sample, so each counts with what it last kept.
     if (!is_off_task(member) && track->seen_idle)
-        g_hash_table_add(sum->fingerprints, as_key(track->idle_fingerprint));
+        add_fingerprint(sum, track->idle_fingerprint);
     if (!is_off_task(member) || local->empty)
         return;
     sum->changes += track->seen_idle && local->fingerprint != track->idle_fingerprint &&
@@ -80,7 +88,7 @@ static void add_value(struct sum *sum, struct member *member, const struct local
     if (is_off_task(member) && !local->empty) {
         sum->idle_holders += first;
         sum->idle_bytes += MAX(local->bytes, 0);
-        g_hash_table_add(sum->fingerprints, as_key(local->fingerprint));
+        add_fingerprint(sum, local->fingerprint);
     }
 }
 
@@ -106,11 +114,28 @@ static void set_trend(struct analysis *analysis, const struct sum *sum)
     set_reason(subject, FACT_LOCAL_CHANGES, FACT_LOCAL_GROWTH_BYTES, analysis->no_time);
 }
 
-static void set_facts(const struct catalog *catalog, const struct sum *sum)
+static const struct local_kind *kind_of(struct analysis *analysis, const struct local_values *local)
+{
+    const struct catalog *catalog = analysis->catalog;
+    struct local_kind *kind = memo_use(analysis->local_kinds, key_of(local), nullptr);
+    if (!kind->known)
+        *kind = (struct local_kind){
+            .known = true,
+            .entry = catalog_thread_local(catalog, local->field),
+            .application_value =
+                catalog_lists(catalog->text_types, local->type) ||
+                (strchr(local->type, '[') == nullptr && !catalog_is_library(catalog, local->type)),
+            .library_key = local->field && catalog_is_library(catalog, local->field),
+        };
+    return kind;
+}
+
+static void set_facts(struct analysis *analysis, const struct sum *sum)
 {
     struct subject *subject = sum->subject;
     const struct local_values *local = &sum->largest;
-    const struct thread_local_entry *entry = catalog_thread_local(catalog, local->field);
+    const struct local_kind *kind = kind_of(analysis, local);
+    const struct thread_local_entry *entry = kind->entry;
     const char *name =
         local->field ? function_short_name(local->field) : type_short_name(local->type);
     subject->name = entry && entry->name ? entry->name : name;
@@ -118,12 +143,8 @@ static void set_facts(const struct catalog *catalog, const struct sum *sum)
     set_text(subject, FACT_LOCAL_FIELD, local->field, "the key's field was not found");
     set_text(subject, FACT_LOCAL_TYPE, local->type, nullptr);
     set_text(subject, FACT_LOCAL_HOLDS, holds_names[entry ? entry->holds : HOLDS_UNKNOWN], nullptr);
-    set_flag(
-        subject, FACT_LOCAL_APPLICATION_VALUE,
-        catalog_lists(catalog->text_types, local->type) ||
-            (strchr(local->type, '[') == nullptr && !catalog_is_library(catalog, local->type)));
-    set_flag(subject, FACT_LOCAL_LIBRARY_KEY,
-             local->field && catalog_is_library(catalog, local->field));
+    set_flag(subject, FACT_LOCAL_APPLICATION_VALUE, kind->application_value);
+    set_flag(subject, FACT_LOCAL_LIBRARY_KEY, kind->library_key);
     set_flag(subject, FACT_LOCAL_KEY_COLLECTED, local->key_collected);
     set_flag(subject, FACT_LOCAL_INHERITABLE, local->inheritable);
     set_count(subject, FACT_LOCAL_HOLDERS, subject->members->len, nullptr);
@@ -139,10 +160,13 @@ static void set_facts(const struct catalog *catalog, const struct sum *sum)
 }
 
 static struct sum *sum_for(struct diagnosis *diagnosis, struct pool *pool, GHashTable *by_key,
-                           GPtrArray *sums, const struct local_values *local)
+                           GPtrArray *sums, const struct local_values *local, guint position)
 {
+    // The workers of a pool mostly have the same ones, in the same order.
+    struct sum *likely = position < sums->len ? sums->pdata[position] : nullptr;
     uint64_t key = hash_mix(local->key_collected ? 0 : key_of(local), pool->subject->key);
-    struct sum *sum = g_hash_table_lookup(by_key, as_key(key));
+    struct sum *sum =
+        likely && likely->subject->key == key ? likely : g_hash_table_lookup(by_key, as_key(key));
     if (!sum) {
         sum = g_new0(struct sum, 1);
         sum->subject = subject_new(diagnosis, SCOPE_LOCAL, key, nullptr);
@@ -163,8 +187,9 @@ static void derive_pool(struct analysis *analysis, struct diagnosis *diagnosis, 
         if (!member->thread->locals)
             continue;
         bytes = MAX(bytes, 0);
+        guint position = 0;
         FOR_EACH_VALUE (const struct local_values, local, member->thread->locals) {
-            struct sum *sum = sum_for(diagnosis, pool, by_key, sums, local);
+            struct sum *sum = sum_for(diagnosis, pool, by_key, sums, local, position++);
             add_value(sum, member, local);
             if (!member->thread->is_virtual)
                 follow(analysis, sum, member, local);
@@ -172,7 +197,7 @@ static void derive_pool(struct analysis *analysis, struct diagnosis *diagnosis, 
         }
     }
     FOR_EACH (const struct sum, sum, sums) {
-        set_facts(analysis->catalog, sum);
+        set_facts(analysis, sum);
         set_trend(analysis, sum);
     }
     set_count(pool->subject, FACT_POOL_LOCAL_BYTES, bytes,

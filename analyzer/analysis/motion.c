@@ -46,11 +46,10 @@ static enum tristate is_spinning(const struct member *member, const struct threa
     return tasks == 0 && !isnan(member->cpu_cores) ? TRI_YES : TRI_UNKNOWN;
 }
 
-static void charge_pool(struct analysis *analysis, const struct member *member,
-                        const struct thread_track *track, bool fresh)
+static void charge_pool(const struct member *member, const struct thread_track *track, bool fresh)
 {
     const struct thread *thread = member->thread;
-    struct pool_track *pool = memo_find(analysis->pools, member->pool->subject->key);
+    struct pool_track *pool = member->pool->track;
     pool->newcomers += fresh;
     pool->cpu_known |= thread->cpu_ns != UNKNOWN;
     pool->run_queue_known |= thread->run_queue_ns != UNKNOWN;
@@ -73,7 +72,7 @@ static void follow(struct analysis *analysis, struct member *member)
         member->spinning = is_spinning(member, track);
     }
     if (member->pool)
-        charge_pool(analysis, member, track, !track->stack);
+        charge_pool(member, track, !track->stack);
     int64_t since_ns =
         member->motionless == TRI_YES ? track->motionless_since_ns : analysis->now_ns;
     member->motionless_s = (float)seconds_of(analysis->now_ns - since_ns);

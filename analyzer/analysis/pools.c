@@ -278,6 +278,7 @@ static void identify(struct analysis *analysis, struct diagnosis *diagnosis)
         *track = (struct pool_track){.points = track->points ?: ARRAY_OF(struct pool_point),
                                      .claimed_at = analysis->samples};
         *by_name = key;
+        pool->track = track;
         pool->id = arena_printf(diagnosis->arena, "p%" G_GUINT64_FORMAT, key);
         pool->subject = subject_new(diagnosis, SCOPE_POOL, key, pool->name);
         pool->subject->pool = pool;

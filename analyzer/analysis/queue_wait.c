@@ -33,11 +33,12 @@ static double percentile(const GArray *observations, double tasks, double share)
     return wait_s;
 }
 
-/* Returns the number of tasks that the observations stand for. */
-static double observe(const struct pool_point *first, const struct pool_point *last,
-                      GArray *observations)
+/* Returns how many it made. Those of no wait, which are most, are added up in the first. */
+static unsigned observe(const struct pool_point *first, const struct pool_point *last,
+                        GArray *observations, double *tasks)
 {
-    double tasks = 0;
+    unsigned count = 0;
+    g_array_set_size(observations, 1);
     const struct pool_point *leaves = first;
     for (const struct pool_point *point = first + 1; point <= last; point++) {
         int64_t position = started(point) + point->queued;
@@ -54,27 +55,32 @@ static double observe(const struct pool_point *first, const struct pool_point *l
             seen.wait_s = seconds_of(leaves->time_ns - point->time_ns) -
                           MIN(early, 1) * seconds_of(leaves->time_ns - leaves[-1].time_ns);
         }
-        g_array_append_val(observations, seen);
-        tasks += seen.tasks;
+        if (seen.wait_s > 0)
+            g_array_append_val(observations, seen);
+        else
+            g_array_index(observations, struct observation, 0).tasks += seen.tasks;
+        *tasks += seen.tasks;
+        count++;
     }
-    return tasks;
+    return count;
 }
 
 void queue_wait_derive(struct subject *subject, const struct pool_point *first,
                        const struct pool_point *last)
 {
+    double rate = subject_number(subject, FACT_POOL_COMPLETED_PER_S);
+    if (!(rate > 0))
+        return;
     double queued = 0;
     for (const struct pool_point *point = first; point <= last; point++) {
         if (point->queued == UNKNOWN || point->completed == UNKNOWN)
             return;
-        queued += (double)point->queued / (double)(last - first + 1);
+        queued += (double)point->queued;
     }
-    double rate = subject_number(subject, FACT_POOL_COMPLETED_PER_S);
-    if (!(rate > 0))
-        return;
+    queued /= (double)(last - first + 1);
     g_autoptr(GArray) observations = ARRAY_OF(struct observation);
-    double tasks = observe(first, last, observations);
-    bool observed = observations->len >= 3 && tasks > 0;
+    double tasks = 0;
+    bool observed = observe(first, last, observations, &tasks) >= 3 && tasks > 0;
     g_array_sort(observations, shortest_first);
     set_text(subject, FACT_POOL_QUEUE_WAIT_METHOD, observed ? "observed" : "littles-law", nullptr);
     set_number(subject, FACT_POOL_QUEUE_WAIT_MEDIAN_S,

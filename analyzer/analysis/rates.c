@@ -242,7 +242,7 @@ static void set_rates(struct subject *subject, const struct pool_point *first,
 void rates_derive(struct analysis *analysis, struct pool *pool, const struct snapshot *snapshot)
 {
     struct subject *subject = pool->subject;
-    struct pool_track *track = memo_find(analysis->pools, subject->key);
+    struct pool_track *track = pool->track;
     add_point(analysis, pool, track);
     const struct pool_point *first = &g_array_index(track->points, struct pool_point, 0);
     const struct pool_point *last = first + track->points->len - 1;

@@ -23,6 +23,7 @@ struct analysis {
     struct memo *listeners;
     struct memo *values;
     struct memo *locals;
+    struct memo *local_kinds;
     GArray *process_points;
 };
 
@@ -89,6 +90,14 @@ struct local_track {
     unsigned growths;
     int64_t growth_bytes;
     int64_t grew_at_ns;
+};
+
+/** What the catalogue says of a key and a type. */
+struct local_kind {
+    bool known;
+    bool application_value;
+    bool library_key;
+    const struct thread_local_entry *entry;
 };
 
 struct listener_track {

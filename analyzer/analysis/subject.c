@@ -1,69 +1,37 @@
 #include "analysis/subject.h"
 
-#include <math.h>
+static struct subject *add_subject(struct diagnosis *diagnosis, struct subject subject)
+{
+    size_t facts = fact_first(subject.scope + 1) - fact_first(subject.scope);
+    struct subject *added =
+        arena_alloc(diagnosis->arena, sizeof *added + facts * sizeof(struct value));
+    *added = subject;
+    added->values = (struct value *)(added + 1);
+    g_ptr_array_add(diagnosis->subjects[subject.scope], added);
+    return added;
+}
 
 struct subject *subject_new(struct diagnosis *diagnosis, enum scope scope, uint64_t key,
                             const char *name)
 {
-    struct subject *subject = arena_alloc(diagnosis->arena, sizeof *subject);
-    size_t facts = fact_first(scope + 1) - fact_first(scope);
-    subject->scope = scope;
-    subject->key = key;
-    subject->name = name;
-    subject->values = arena_alloc(diagnosis->arena, facts * sizeof *subject->values);
-    subject->members = arena_list(diagnosis->arena);
-    g_ptr_array_add(diagnosis->subjects[scope], subject);
-    return subject;
+    return add_subject(diagnosis,
+                       (struct subject){scope, key, name, .members = arena_list(diagnosis->arena)});
 }
 
-static struct value *slot(struct subject *subject, enum fact fact)
+struct subject *subject_of_thread(struct diagnosis *diagnosis, struct member *member)
 {
-    g_assert(fact_table[fact].scope == subject->scope);
-    return &subject->values[fact - fact_first(subject->scope)];
-}
-
-void set_number(struct subject *subject, enum fact fact, double number, const char *reason)
-{
-    *slot(subject, fact) = (struct value){!isnan(number), number, reason};
-}
-
-double number_of(int64_t count)
-{
-    if (count == UNLIMITED)
-        return INFINITY;
-    return count < 0 ? (double)NAN : (double)count;
-}
-
-double ratio_of(double part, double whole)
-{
-    return whole > 0 ? part / whole : (double)NAN;
-}
-
-void set_count(struct subject *subject, enum fact fact, int64_t count, const char *reason)
-{
-    set_number(subject, fact, number_of(count), reason);
-}
-
-void set_tristate(struct subject *subject, enum fact fact, enum tristate flag, const char *reason)
-{
-    set_count(subject, fact, flag == TRI_UNKNOWN ? UNKNOWN : flag == TRI_YES, reason);
-}
-
-void set_flag(struct subject *subject, enum fact fact, bool flag)
-{
-    set_number(subject, fact, flag, nullptr);
-}
-
-void set_text(struct subject *subject, enum fact fact, const char *text, const char *reason)
-{
-    *slot(subject, fact) = (struct value){.known = text != nullptr, .text = text ?: reason};
+    const struct thread *thread = member->thread;
+    return add_subject(diagnosis,
+                       (struct subject){SCOPE_THREAD, thread->id, thread_label(thread),
+                                        .pool = member->pool,
+                                        .members = arena_list_of_one(diagnosis->arena, member)});
 }
 
 void set_reason(struct subject *subject, enum fact first, enum fact last, const char *reason)
 {
     for (enum fact fact = first; fact <= last; fact++)
-        if (!slot(subject, fact)->known && !slot(subject, fact)->text)
-            slot(subject, fact)->text = reason;
+        if (!subject_slot(subject, fact)->known && !subject_slot(subject, fact)->text)
+            subject_slot(subject, fact)->text = reason;
 }
 
 void subject_blame(struct diagnosis *diagnosis, struct subject *subject, struct pool *pool)

@@ -9,10 +9,7 @@ static void add_thread(struct analysis *analysis, struct diagnosis *diagnosis,
     const char *no_time = analysis->no_time ?: "the source shows no CPU time";
     struct pool *rejecting =
         thread->rejected_by ? diagnosis->pool_of[thread->rejected_by->index] : nullptr;
-    struct subject *subject =
-        subject_new(diagnosis, SCOPE_THREAD, thread->id, thread_label(thread));
-    subject->pool = member->pool;
-    g_ptr_array_add(subject->members, member);
+    struct subject *subject = subject_of_thread(diagnosis, member);
     subject_blame(diagnosis, subject, rejecting);
     set_text(subject, FACT_THREAD_NAME, subject->name, nullptr);
     set_text(subject, FACT_THREAD_STATE, thread->state ? thread_state_name(thread->state) : nullptr,
@@ -35,9 +32,8 @@ static void add_thread(struct analysis *analysis, struct diagnosis *diagnosis,
     set_tristate(subject, FACT_THREAD_SPINNING, member->spinning,
                  analysis->no_time ?: "some executors do not count their tasks");
     set_number(subject, FACT_THREAD_CPU_CORES, member->cpu_cores, no_time);
-    if (member->motionless != TRI_UNKNOWN)
-        set_number(subject, FACT_THREAD_MOTIONLESS_S, member->motionless_s, nullptr);
-    set_reason(subject, FACT_THREAD_MOTIONLESS_S, FACT_THREAD_MOTIONLESS_S, no_time);
+    set_number(subject, FACT_THREAD_MOTIONLESS_S,
+               member->motionless == TRI_UNKNOWN ? NAN : member->motionless_s, no_time);
 }
 
 void thread_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis)

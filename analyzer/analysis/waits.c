@@ -156,13 +156,16 @@ static void add_executors(struct builder *builder)
 {
     const struct diagnosis *diagnosis = builder->diagnosis;
     g_autofree unsigned *workers = g_new0(unsigned, diagnosis->snapshot->executors->len + 1);
+    g_autofree bool *has_free_worker = g_new0(bool, diagnosis->snapshot->executors->len + 1);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         const struct member *member = member_of(diagnosis, thread);
         const struct executor *executor = thread->executor
                                               ?: member->pool ? member->pool->executor
                                                               : nullptr;
-        if (!executor || member->activity == ACTIVITY_SUPPORT)
+        if (!executor || member->activity == ACTIVITY_SUPPORT || has_free_worker[executor->index])
             continue;
+        // One worker that waits for nothing settles it, and the other edges would change nothing.
+        has_free_worker[executor->index] = !graph_has_edges(builder->graph, thread->index);
         workers[executor->index]++;
         graph_add_edge(builder->graph, executor_node(diagnosis, executor), thread->index);
     }

@@ -63,6 +63,16 @@ GPtrArray *arena_list(struct arena *arena)
     return arena_keep(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GPtrArray *arena_list_of_one(struct arena *arena, void *item)
+{
+    struct single {
+        GPtrArray list;
+        void *item;
+    } *single = arena_alloc(arena, sizeof *single);
+    *single = (struct single){{&single->item, 1}, item};
+    return &single->list;
+}
+
 GArray *arena_array(struct arena *arena, size_t element_size)
 {
     return arena_keep(arena, g_array_new(FALSE, TRUE, (guint)element_size),

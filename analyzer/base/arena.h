@@ -12,6 +12,8 @@ void *arena_keep(struct arena *arena, void *item, GDestroyNotify destroy);
 /** Zeroed memory. */
 void *arena_alloc(struct arena *arena, size_t size);
 GPtrArray *arena_list(struct arena *arena);
+/** At a tenth of the cost, but only to be read. */
+GPtrArray *arena_list_of_one(struct arena *arena, void *item);
 GArray *arena_array(struct arena *arena, size_t element_size);
 char *arena_string(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -9,6 +9,7 @@
 enum {
     /* Under `confirm`, one sample in this many may speak against a case. */
     SAMPLES_PER_MISS = 5,
+    SUBJECT_SLOTS = 4096,
 };
 
 /* One case on one subject, since it was last ruled out. */
@@ -25,6 +26,7 @@ struct engine {
     const struct rulebook *book;
     GHashTable *tracks;
     int64_t previous_ns;
+    unsigned tracked_at[SUBJECT_SLOTS]; /* by slot_of(), the last sample that kept a track alive */
 };
 
 struct engine *engine_new(const struct rulebook *book)
@@ -40,6 +42,11 @@ void engine_free(struct engine *engine)
         return;
     g_hash_table_unref(engine->tracks);
     g_free(engine);
+}
+
+static size_t slot_of(const struct subject *subject)
+{
+    return hash_mix(0, subject->key) % SUBJECT_SLOTS;
 }
 
 static bool survives_miss(struct track *track, const struct rule_case *body)
@@ -100,6 +107,8 @@ static enum standing standing_of(struct engine *engine, const struct diagnosis *
         return holds == TRI_YES ? STANDING_SETTLED : STANDING_NONE;
     uint64_t key = hash_mix(hash_mix(0, from_key(body)), match->subject->key);
     const struct track *track = follow(engine, diagnosis, key, body, holds);
+    if (track)
+        engine->tracked_at[slot_of(match->subject)] = diagnosis->samples;
     if (!track || track->since_ns == UNKNOWN)
         return STANDING_NONE;
     int64_t held_ns = diagnosis->elapsed_ns - track->since_ns;
@@ -162,12 +171,27 @@ static void date_suspicion(struct engine *engine, const struct diagnosis *diagno
     match->suspicion.since_ns = track->since_ns;
 }
 
+/* Those that may have a track must be tried even where no case holds, as it may survive a miss. */
+static bool *find_tracked(const struct engine *engine, const struct diagnosis *diagnosis,
+                          enum scope scope)
+{
+    bool *tracked = g_new0(bool, diagnosis->subjects[scope]->len + 1);
+    FOR_EACH (const struct subject, subject, diagnosis->subjects[scope])
+        tracked[subject_at] = diagnosis->samples > 1 &&
+                              engine->tracked_at[slot_of(subject)] + 1 == diagnosis->samples;
+    return tracked;
+}
+
 static void apply_rule(struct engine *engine, struct diagnosis *diagnosis, const struct rule *rule,
-                       GArray *matches)
+                       const bool *tracked, GArray *matches)
 {
     const GPtrArray *subjects = diagnosis->subjects[rule->scope];
-    FOR_EACH (const struct subject, subject, subjects) {
-        if (!is_named(rule, subject))
+    g_autofree bool *candidates = g_memdup2(tracked, subjects->len);
+    FOR_EACH (const struct rule_case, body, rule->cases)
+        lookup_candidates(diagnosis, subjects, body->when, candidates);
+    for (guint i = 0; i < subjects->len; i++) {
+        const struct subject *subject = subjects->pdata[i];
+        if (!candidates[i] || !is_named(rule, subject))
             continue;
         struct match match = {.rule = rule, .subject = subject};
         match.unchecked = try_cases(engine, diagnosis, &match);
@@ -204,8 +228,11 @@ static int worst_pool_first(const void *left_slot, const void *right_slot)
 void engine_judge(struct engine *engine, struct diagnosis *diagnosis)
 {
     g_autoptr(GArray) matches = ARRAY_OF(struct match);
+    g_autoptr(GPtrArray) tracked = g_ptr_array_new_with_free_func(g_free);
+    for (enum scope scope = 0; scope < SCOPES; scope++)
+        g_ptr_array_add(tracked, find_tracked(engine, diagnosis, scope));
     FOR_EACH (const struct rule, rule, engine->book->rules)
-        apply_rule(engine, diagnosis, rule, matches);
+        apply_rule(engine, diagnosis, rule, tracked->pdata[rule->scope], matches);
     g_hash_table_foreach_remove(engine->tracks, is_stale, diagnosis);
     engine->previous_ns = diagnosis->elapsed_ns;
     findings_make(engine->book, diagnosis, matches);

@@ -147,8 +147,10 @@ static void gather(struct maker *maker, const struct match *match)
 
 static void add_members(GPtrArray *all, GHashTable *seen, const GPtrArray *members)
 {
-    for (guint i = 0; members && i < members->len; i++)
-        if (!seen || g_hash_table_add(seen, members->pdata[i]))
+    if (members && !seen)
+        g_ptr_array_extend(all, (GPtrArray *)members, nullptr, nullptr);
+    for (guint i = 0; members && seen && i < members->len; i++)
+        if (g_hash_table_add(seen, members->pdata[i]))
             g_ptr_array_add(all, members->pdata[i]);
 }
 
@@ -186,9 +188,11 @@ static void add_finding(struct diagnosis *diagnosis, const GPtrArray *group)
         .doubtful = first->standing == STANDING_DOUBTFUL,
     };
     g_autoptr(GHashTable) seen = address_table_new(nullptr);
+    // No thread is in two pools.
+    bool overlap = group->len > 1 && first->subject->scope != SCOPE_POOL;
     FOR_EACH (const struct match, match, group) {
         add_pools(finding->pools, seen, match->subject);
-        add_members(finding->members, group->len > 1 ? seen : nullptr, match->subject->members);
+        add_members(finding->members, overlap ? seen : nullptr, match->subject->members);
         add_members(finding->victims, group->len > 1 ? seen : nullptr, match->subject->victims);
     }
     set_texts(diagnosis, finding, first->body);

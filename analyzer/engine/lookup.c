@@ -34,14 +34,24 @@ static struct value count_tagged(const struct diagnosis *diagnosis, const struct
     return (struct value){.known = true, .number = count / divisor};
 }
 
+static inline struct value value_of(const struct diagnosis *diagnosis,
+                                    const struct subject *subject, struct reference reference)
+{
+    return reference.fact == FACT_COUNT ? count_tagged(diagnosis, subject, reference)
+                                        : subject_value(subject, reference.fact);
+}
+
 struct value lookup_value(const struct diagnosis *diagnosis, const struct subject *subject,
                           struct reference reference)
 {
     subject = referent(diagnosis, subject, reference.scope);
-    if (!subject)
-        return (struct value){};
-    return reference.fact == FACT_COUNT ? count_tagged(diagnosis, subject, reference)
-                                        : subject_value(subject, reference.fact);
+    return subject ? value_of(diagnosis, subject, reference) : (struct value){};
+}
+
+static bool refutes(const struct clause *clause, struct value value)
+{
+    return value.known && (clause->is ? !text_matches_any(clause->is, value.text)
+                                      : value.number < clause->min || value.number > clause->max);
 }
 
 enum tristate lookup_holds(const struct diagnosis *diagnosis, const struct subject *subject,
@@ -49,18 +59,68 @@ enum tristate lookup_holds(const struct diagnosis *diagnosis, const struct subje
 {
     enum tristate all = TRI_YES;
     FOR_EACH_VALUE (const struct clause, clause, when) {
-        if (!referent(diagnosis, subject, clause->reference.scope))
-            return TRI_NO;
         struct value value = lookup_value(diagnosis, subject, clause->reference);
-        if (!value.known && all == TRI_YES)
-            *reason = value.text ?: "a fact that it needs is unknown";
-        if (!value.known)
-            all = TRI_UNKNOWN;
-        else if (clause->is ? !text_matches_any(clause->is, value.text)
-                            : value.number < clause->min || value.number > clause->max)
+        if (!referent(diagnosis, subject, clause->reference.scope) || refutes(clause, value))
             return TRI_NO;
+        if (!value.known && all == TRI_YES) {
+            *reason = value.text ?: "a fact that it needs is unknown";
+            all = TRI_UNKNOWN;
+        }
     }
     return all;
+}
+
+/* Neighbours mostly share their pool, and their texts. Returns how many are left. */
+static size_t sift(const struct diagnosis *diagnosis, const struct clause *clause,
+                   struct subject *const *subjects, unsigned *positions, size_t count)
+{
+    const struct reference reference = clause->reference;
+    const struct subject *last = nullptr;
+    const char *last_text = nullptr;
+    bool refuted = true;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct subject *subject =
+            referent(diagnosis, subjects[positions[i]], reference.scope);
+        if (!subject)
+            continue;
+        if (subject != last) {
+            struct value value = value_of(diagnosis, subject, reference);
+            const char *text = clause->is && value.known ? value.text : nullptr;
+            refuted = text && text == last_text ? refuted : refutes(clause, value);
+            last = subject;
+            last_text = text;
+        }
+        positions[kept] = positions[i];
+        kept += !refuted;
+    }
+    return kept;
+}
+
+/* A subject's own flags and figures rule out most, and cost least. */
+static bool goes_first(const struct clause *clause)
+{
+    return !clause->is && clause->reference.scope != SCOPE_POOL;
+}
+
+void lookup_candidates(const struct diagnosis *diagnosis, const GPtrArray *subjects,
+                       const GArray *when, bool *candidates)
+{
+    FOR_EACH_VALUE (const struct clause, clause, when)
+        if (clause->reference.scope == SCOPE_PROCESS &&
+            refutes(clause, value_of(diagnosis, diagnosis_process(diagnosis), clause->reference)))
+            return;
+    g_autofree unsigned *positions = g_new(unsigned, subjects->len);
+    size_t count = subjects->len;
+    for (unsigned i = 0; i < count; i++)
+        positions[i] = i;
+    for (int first = 1; first >= 0; first--)
+        FOR_EACH_VALUE (const struct clause, clause, when)
+            if (clause->reference.scope != SCOPE_PROCESS && goes_first(clause) == first)
+                count = sift(diagnosis, clause, (struct subject *const *)subjects->pdata, positions,
+                             count);
+    for (size_t i = 0; i < count; i++)
+        candidates[positions[i]] = true;
 }
 
 const char *lookup_render(struct diagnosis *diagnosis, const struct subject *subject,

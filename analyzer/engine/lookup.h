@@ -13,3 +13,7 @@ enum tristate lookup_holds(const struct diagnosis *diagnosis, const struct subje
 /** The diagnosis owns the text. nullptr without @parts, or if @whole and a fact is unknown. */
 const char *lookup_render(struct diagnosis *diagnosis, const struct subject *subject,
                           const GArray *parts, bool whole);
+
+/** Sets @candidates for each of @subjects for which lookup_holds() would not give TRI_NO. */
+void lookup_candidates(const struct diagnosis *diagnosis, const GPtrArray *subjects,
+                       const GArray *when, bool *candidates);

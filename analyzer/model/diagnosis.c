@@ -39,18 +39,6 @@ void diagnosis_unref(struct diagnosis *diagnosis)
         g_atomic_rc_box_release_full(diagnosis, diagnosis_clear);
 }
 
-const struct frame *member_frame(const struct member *member)
-{
-    const struct traits *traits = (member->mounted ?: member)->traits;
-    return traits->own ?: traits->call;
-}
-
-struct value subject_value(const struct subject *subject, enum fact fact)
-{
-    g_assert(fact_table[fact].scope == subject->scope);
-    return subject->values[fact - fact_first(subject->scope)];
-}
-
 double subject_number(const struct subject *subject, enum fact fact)
 {
     struct value value = subject_value(subject, fact);

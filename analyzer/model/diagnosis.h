@@ -76,8 +76,9 @@ struct pool {
     GPtrArray *members;
     struct subject *subject; /* whose members are the workers */
     unsigned activities[ACTIVITIES];
-    enum severity severity; /* of its worst finding */
-    bool hidden;            /* the user asked for other pools */
+    enum severity severity;   /* of its worst finding */
+    struct pool_track *track; /* private to analysis, and only until the next sample */
+    bool hidden;              /* the user asked for other pools */
 };
 
 struct finding {
@@ -170,10 +171,24 @@ static inline bool member_has_tag(const struct member *member, unsigned tag)
 }
 
 /** Where it is, in one frame: the application's, else the library call, else nullptr. */
-const struct frame *member_frame(const struct member *member);
+static inline const struct frame *member_frame(const struct member *member)
+{
+    const struct traits *traits = (member->mounted ?: member)->traits;
+    return traits->own ?: traits->call;
+}
 
 /** @fact must be of the subject's scope. */
-struct value subject_value(const struct subject *subject, enum fact fact);
+static inline struct value *subject_slot(const struct subject *subject, enum fact fact)
+{
+    g_assert(fact_scope(fact) == subject->scope);
+    return &subject->values[fact - fact_first(fact_scope(fact))];
+}
+
+static inline struct value subject_value(const struct subject *subject, enum fact fact)
+{
+    return *subject_slot(subject, fact);
+}
+
 /** NAN if unknown. */
 double subject_number(const struct subject *subject, enum fact fact);
 /** nullptr if unknown. */

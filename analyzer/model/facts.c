@@ -16,14 +16,6 @@ const struct fact_info fact_table[FACT_COUNT] = {
 #undef FACT
 };
 
-enum fact fact_first(enum scope scope)
-{
-    static const enum fact firsts[] = {FACT_PROCESS_RUNTIME, FACT_POOL_ID,       FACT_THREAD_NAME,
-                                       FACT_GROUP_KIND,      FACT_RESOURCE_KIND, FACT_LOCAL_NAME,
-                                       FACT_TASK_NAME,       FACT_COUNT};
-    return firsts[scope];
-}
-
 void value_append(GString *out, struct value value, enum unit unit)
 {
     if (!value.known)

@@ -1,6 +1,8 @@
 /* Facts: what analysis derives, rules compare and views show. facts.def lists them. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/error.h"
 
 enum scope {
@@ -47,7 +49,24 @@ struct fact_info {
 extern const struct fact_info fact_table[FACT_COUNT];
 
 /** A scope's facts are fact_first(scope) up to, but without, fact_first(scope + 1). */
-enum fact fact_first(enum scope scope);
+static inline enum fact fact_first(enum scope scope)
+{
+    static const enum fact firsts[] = {FACT_PROCESS_RUNTIME, FACT_POOL_ID,       FACT_THREAD_NAME,
+                                       FACT_GROUP_KIND,      FACT_RESOURCE_KIND, FACT_LOCAL_NAME,
+                                       FACT_TASK_NAME,       FACT_COUNT};
+    return firsts[scope];
+}
+
+/** As fact_table has it, but known to the compiler. */
+static inline enum scope fact_scope(enum fact fact)
+{
+    static const uint8_t scopes[] = {
+#define FACT(scope, ...) SCOPE_##scope,
+#include "model/facts.def"
+#undef FACT
+    };
+    return scopes[fact];
+}
 
 struct value {
     bool known;

@@ -90,13 +90,15 @@ const struct frame *names_frame(struct names *names, const char *function, const
 const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
                                        int line, const char *module)
 {
-    struct frame wanted = {function, file,     line,
-                           module,   function, g_hash_table_size(names->frames)};
+    struct frame wanted = {
+        function, file, line, module, function, function, g_hash_table_size(names->frames)};
     struct frame *frame = g_hash_table_lookup(names->frames, &wanted);
     if (!frame) {
         frame = g_memdup2(&wanted, sizeof wanted);
         if (file && !module)
             frame->qualified = names_take(names, module_path_qualify(function, file)) ?: function;
+        if (!module)
+            frame->short_name = function_short_name(frame->qualified);
         g_hash_table_add(names->frames, frame);
     }
     return frame;
@@ -145,11 +147,6 @@ const char *function_short_name(const char *function)
     const char *method = strrchr(function, '.');
     const char *dot = method ? memrchr(function, '.', (size_t)(method - function)) : nullptr;
     return dot ? dot + 1 : function;
-}
-
-const char *frame_short_name(const struct frame *frame)
-{
-    return frame->module ? frame->function : function_short_name(frame->qualified);
 }
 
 void frame_append_short(GString *out, const struct frame *frame)

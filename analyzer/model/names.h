@@ -19,7 +19,8 @@ struct frame {
     int line;
     const char *module;    /* the binary or library of a frame of machine code; otherwise nullptr */
     const char *qualified; /* what the catalogue matches: the function, with its Python module */
-    unsigned number;       /* the frames of one struct names count from 0 */
+    const char *short_name; /* see frame_short_name() */
+    unsigned number;        /* the frames of one struct names count from 0 */
 };
 
 /** Where @memos keeps something for @frame; nullptr at first. Far cheaper than a hash table. */
@@ -85,6 +86,9 @@ const char *type_short_name(const char *type);
 /** "a.b.Class.method" gives "Class.method". Points into @function. */
 const char *function_short_name(const char *function);
 /** function_short_name(), except that the name of machine code stays whole. */
-const char *frame_short_name(const struct frame *frame);
+static inline const char *frame_short_name(const struct frame *frame)
+{
+    return frame->short_name;
+}
 /** Appends "Class.method (File.java:31)". */
 void frame_append_short(GString *out, const struct frame *frame);

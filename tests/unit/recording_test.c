@@ -278,8 +278,9 @@ static char **model_types(const char *keyword)
 static void every_field_of_the_model_is_saved(void **)
 {
     // These follow from the rest, or serve only to build a sample before it is published.
-    static const char *const derived[] = {"index",  "number", "qualified",   "frame_addresses",
-                                          "blocks", "spare",  "spare_count", nullptr};
+    static const char *const derived[] = {"index",           "number",     "qualified",
+                                          "frame_addresses", "blocks",     "spare",
+                                          "spare_count",     "short_name", nullptr};
     unsigned checked = 0;
     g_auto(GStrv) types = model_types("struct");
     for (char **type = types + 1; type[-1] && type[0]; type += 3) {
