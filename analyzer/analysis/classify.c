@@ -11,9 +11,9 @@ struct classifier {
     struct pattern_index *native_frames;
     struct pattern_index *loops;
     GHashTable *by_frame; /* struct frame_kind */
-    GHashTable *by_stack; /* struct traits */
+    GPtrArray *by_stack;  /* struct traits; see memo_slot() */
     GHashTable *by_name;  /* struct thread_entry, or nullptr */
-    GPtrArray *kinds;     /* those of by_frame; see frame_memo() */
+    GPtrArray *kinds;     /* those of by_frame; see memo_slot() */
 };
 
 struct frame_kind {
@@ -37,7 +37,7 @@ struct classifier *classifier_new(const struct catalog *catalog)
                                       pattern_index_new(),
                                       pattern_index_new(),
                                       address_table_new(frame_kind_free),
-                                      address_table_new(g_free),
+                                      g_ptr_array_new_with_free_func(g_free),
                                       address_table_new(nullptr),
                                       g_ptr_array_new()};
     FOR_EACH (const struct frame_entry, entry, catalog->frames)
@@ -57,7 +57,7 @@ void classifier_free(struct classifier *classifier)
     pattern_index_free(classifier->native_frames);
     pattern_index_free(classifier->loops);
     g_hash_table_unref(classifier->by_frame);
-    g_hash_table_unref(classifier->by_stack);
+    g_ptr_array_unref(classifier->by_stack);
     g_hash_table_unref(classifier->by_name);
     g_ptr_array_unref(classifier->kinds);
     g_free(classifier);
@@ -103,7 +103,7 @@ static const struct frame_kind *find_kind(struct classifier *classifier, const s
 
 static const struct frame_kind *kind_of(struct classifier *classifier, const struct frame *frame)
 {
-    gpointer *kind = frame_memo(classifier->kinds, frame);
+    gpointer *kind = memo_slot(classifier->kinds, frame->number);
     return *kind = *kind ?: (gpointer)find_kind(classifier, frame);
 }
 
@@ -214,13 +214,12 @@ static void derive_traits(struct classifier *classifier, const struct stack *sta
 
 static const struct traits *traits_of(struct classifier *classifier, const struct stack *stack)
 {
-    struct traits *traits = g_hash_table_lookup(classifier->by_stack, stack);
-    if (!traits) {
-        traits = g_new0(struct traits, 1);
-        derive_traits(classifier, stack, traits);
-        g_hash_table_insert(classifier->by_stack, (gpointer)stack, traits);
+    gpointer *traits = memo_slot(classifier->by_stack, stack->number);
+    if (!*traits) {
+        *traits = g_new0(struct traits, 1);
+        derive_traits(classifier, stack, *traits);
     }
-    return traits;
+    return *traits;
 }
 
 const struct thread_entry *classify_name(struct classifier *classifier, const char *name)

@@ -110,12 +110,13 @@ const struct stack *names_stack(struct names *names, const struct frame *const *
     uint64_t hash = end;
     for (unsigned i = 0; i < depth; i++)
         hash = hash_mix(hash, from_key(frames[i]));
-    struct stack wanted = {(guint)hash, end, depth, frames};
+    struct stack wanted = {(guint)hash, end, depth, .frames = frames};
     struct stack *stack = g_hash_table_lookup(names->stacks, &wanted);
     if (stack)
         return stack;
     stack = g_malloc(sizeof *stack + depth * sizeof(void *));
     *stack = wanted;
+    stack->number = g_hash_table_size(names->stacks);
     stack->frames = depth ? memcpy(stack + 1, frames, depth * sizeof(void *)) : nullptr;
     g_hash_table_add(names->stacks, stack);
     return stack;

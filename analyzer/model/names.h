@@ -23,14 +23,6 @@ struct frame {
     unsigned number;        /* the frames of one struct names count from 0 */
 };
 
-/** Where @memos keeps something for @frame; nullptr at first. Far cheaper than a hash table. */
-static inline gpointer *frame_memo(GPtrArray *memos, const struct frame *frame)
-{
-    if (frame->number >= memos->len)
-        g_ptr_array_set_size(memos, (int)frame->number + 1);
-    return &memos->pdata[frame->number];
-}
-
 enum stack_end {
     STACK_COMPLETE,
     STACK_TOO_DEEP,
@@ -48,7 +40,19 @@ struct stack {
     enum stack_end end;
     unsigned depth;
     const struct frame *const *frames; /* innermost first */
+    unsigned number;                   /* as a frame's */
 };
+
+/**
+ * Where @memos keeps something for the frame or the stack with this @number; nullptr at first. Far
+ * cheaper than a hash table.
+ */
+static inline gpointer *memo_slot(GPtrArray *memos, unsigned number)
+{
+    if (number >= memos->len)
+        g_ptr_array_set_size(memos, (int)number + 1);
+    return &memos->pdata[number];
+}
 
 struct names;
 struct names *names_new(void);

@@ -52,12 +52,12 @@ static void flush(struct stack_lines *lines, FILE *out)
 
 static void write_frame(struct stack_lines *lines, FILE *out, const struct frame *frame)
 {
-    uint64_t span = from_key(*frame_memo(lines->by_frame, frame));
+    uint64_t span = from_key(*memo_slot(lines->by_frame, frame->number));
     if (!span) {
         size_t start = lines->text->len;
         append_line(lines->text, lines->indent, frame);
         span = start << 16 | MIN(lines->text->len - start, UINT16_MAX);
-        *frame_memo(lines->by_frame, frame) = as_key(span);
+        *memo_slot(lines->by_frame, frame->number) = as_key(span);
     }
     size_t length = span & UINT16_MAX;
     if (length > sizeof lines->buffer - lines->pending)
@@ -71,8 +71,10 @@ void stack_lines_write(struct stack_lines *lines, FILE *out, const struct stack 
 {
     if (stack->depth > 0)
         write_frame(lines, out, stack->frames[0]);
-    flush(lines, out);
-    fputs_unlocked(after_top, out);
+    if (*after_top) {
+        flush(lines, out);
+        fputs_unlocked(after_top, out);
+    }
     for (unsigned at = 1; at < stack->depth; at++)
         write_frame(lines, out, stack->frames[at]);
     flush(lines, out);

@@ -1,5 +1,6 @@
 /* `stacks --format jstack`. A lock's address is a number of ours, the same within one dump. */
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 #include "base/clock.h"
@@ -26,6 +27,24 @@ static GHashTable *held_locks(const struct snapshot *snapshot, GHashTable *monit
     return held;
 }
 
+/* printf would take a sixth of the time for 100,000 threads. Both return where the text ends. */
+static char *put_decimal(char *to, uint64_t number)
+{
+    char *end = to + 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        end++;
+    for (char *at = end; at-- > to; number /= 10)
+        *at = (char)('0' + number % 10);
+    return end;
+}
+
+static char *put_hex(char *to, uint64_t number, unsigned digits)
+{
+    while (digits-- > 0)
+        *to++ = "0123456789abcdef"[number >> 4 * digits & 15];
+    return to;
+}
+
 static void write_header(FILE *out, const struct thread *thread)
 {
     static const char *const doings[] = {[THREAD_UNKNOWN] = "unknown",
@@ -33,18 +52,23 @@ static void write_header(FILE *out, const struct thread *thread)
                                          [THREAD_BLOCKED] = "waiting for monitor entry",
                                          [THREAD_WAITING] = "waiting on condition",
                                          [THREAD_TIMED_WAITING] = "waiting on condition"};
-    fprintf(out, "\n\"%s\" #%" PRIu64 "%s%s", thread->name, thread->id,
-            thread->is_virtual ? " virtual" : "", thread->daemon ? " daemon" : "");
+    char text[256];
+    char *at = put_decimal(stpcpy(text, "\" #"), thread->id);
+    at = thread->is_virtual ? stpcpy(at, " virtual") : at;
+    at = thread->daemon ? stpcpy(at, " daemon") : at;
     if (thread->cpu_ns != UNKNOWN)
-        fprintf(out, " cpu=%" PRId64 ".%02dms", thread->cpu_ns / NS_PER_MS,
-                (int)(thread->cpu_ns % NS_PER_MS / (NS_PER_MS / 100)));
-    fprintf(out, " tid=0x%016" PRIx64 " nid=0x%x %s\n", thread->id, (unsigned)thread->tid,
-            doings[thread->state]);
-    if (thread->state == THREAD_UNKNOWN)
-        return;
-    fputs_unlocked("   java.lang.Thread.State: ", out);
-    fputs_unlocked(thread_state_name(thread->state), out);
-    fputc_unlocked('\n', out);
+        at += sprintf(at, " cpu=%" PRId64 ".%02dms", thread->cpu_ns / NS_PER_MS,
+                      (int)(thread->cpu_ns % NS_PER_MS / (NS_PER_MS / 100)));
+    at = put_hex(stpcpy(at, " tid=0x"), thread->id, 16);
+    at = put_hex(stpcpy(at, " nid=0x"), (unsigned)thread->tid,
+                 (g_bit_storage((unsigned)thread->tid) + 3) / 4);
+    at = stpcpy(stpcpy(at, " "), doings[thread->state]);
+    if (thread->state != THREAD_UNKNOWN)
+        at = stpcpy(stpcpy(at, "\n   java.lang.Thread.State: "), thread_state_name(thread->state));
+    *at++ = '\n';
+    fputs_unlocked("\n\"", out);
+    fputs_unlocked(thread->name, out);
+    fwrite_unlocked(text, 1, (size_t)(at - text), out);
 }
 
 static void write_held(FILE *out, const GPtrArray *locks, GHashTable *monitors)
@@ -98,7 +122,7 @@ void report_stacks_jstack(FILE *out, const struct diagnosis *diagnosis)
                             thread->wait->type);
         write_header(out, thread);
         stack_lines_write(lines, out, thread->stack, awaited->str);
-        if (g_hash_table_contains(held, thread))
+        if (g_hash_table_size(held) > 0 && g_hash_table_contains(held, thread))
             write_held(out, g_hash_table_lookup(held, thread), monitors);
     }
     // TDA's mark, which tells a reader that no thread is missing.

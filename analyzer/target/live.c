@@ -110,19 +110,33 @@ struct target *target_open(int pid, GError **error)
     return g_steal_pointer(&target);
 }
 
+static bool continues(const struct read_request *request, const struct iovec *local,
+                      const struct iovec *remote)
+{
+    return from_key(request->buffer) == from_key(local->iov_base) + local->iov_len &&
+           request->address == from_key(remote->iov_base) + remote->iov_len;
+}
+
 /* Returns how many requests it dealt with: the kernel stops at the first that fails. */
 static size_t read_some(struct target *target, struct read_request *requests, size_t count)
 {
     struct iovec local[IOV_MAX];
     struct iovec remote[IOV_MAX];
     count = MIN(count, IOV_MAX);
-    for (size_t i = 0; i < count; i++) {
-        local[i] = (struct iovec){requests[i].buffer, requests[i].length};
-        remote[i] = (struct iovec){as_key(requests[i].address), requests[i].length};
+    // The kernel looks up and pins each piece on its own, so neighbours are joined.
+    size_t pieces = 0;
+    for (const struct read_request *request = requests; request < requests + count; request++) {
+        if (pieces > 0 &&
+            (request->length == 0 || continues(request, &local[pieces - 1], &remote[pieces - 1]))) {
+            local[pieces - 1].iov_len = remote[pieces - 1].iov_len += request->length;
+            continue;
+        }
+        local[pieces] = (struct iovec){request->buffer, request->length};
+        remote[pieces++] = (struct iovec){as_key(request->address), request->length};
     }
-    ssize_t result = process_vm_readv(target->reader_tid, local, count, remote, count, 0);
+    ssize_t result = process_vm_readv(target->reader_tid, local, pieces, remote, pieces, 0);
     if (result < 0 && errno == ESRCH && choose_reader(target))
-        result = process_vm_readv(target->reader_tid, local, count, remote, count, 0);
+        result = process_vm_readv(target->reader_tid, local, pieces, remote, pieces, 0);
     size_t left = (size_t)MAX(result, 0);
     for (size_t i = 0; i < count; i++) {
         requests[i].done = left >= requests[i].length;

@@ -11,6 +11,8 @@ enum {
     CACHE_BYTES = MAX_CACHE_PAGES * PAGE_BYTES,
     BUCKETS = 16384,
     BATCH_PAGES = 1000,
+    RUN_PAGES = 2,
+    AHEAD_PAGES = 8,
 };
 
 static_assert(BUCKETS >= 2 * MAX_CACHE_PAGES);
@@ -114,6 +116,32 @@ static void load(struct memory *memory, unsigned first)
         memory->pages[first + i].readable = requests[i].done && !memory->raced;
 }
 
+static bool continues_run(struct memory *memory, remote_addr page, remote_addr step)
+{
+    for (unsigned i = 1; i <= RUN_PAGES; i++) {
+        uint16_t position = *bucket_of(memory, page - i * step);
+        if (!position || !memory->pages[position - 1].used)
+            return false;
+    }
+    return true;
+}
+
+/* A system call costs as much as two more pages, and what was allocated in turn is read in turn. */
+static void reserve_ahead(struct memory *memory, remote_addr page)
+{
+    remote_addr step =
+        continues_run(memory, page, PAGE_BYTES) ? PAGE_BYTES : -(remote_addr)PAGE_BYTES;
+    // In a core, a page beyond the run could call for a file that is of no use.
+    if (target_is_core(memory->target) || !continues_run(memory, page, step))
+        return;
+    for (unsigned i = 1; i < AHEAD_PAGES && memory->count < MAX_CACHE_PAGES; i++) {
+        uint16_t *bucket = bucket_of(memory, page + i * step);
+        if (*bucket || page + i * step == 0)
+            return;
+        reserve(memory, page + i * step, bucket);
+    }
+}
+
 static const uint8_t *bytes_at(struct memory *memory, remote_addr address)
 {
     remote_addr wanted = page_of(address);
@@ -123,8 +151,10 @@ static const uint8_t *bytes_at(struct memory *memory, remote_addr address)
             memory_forget(memory);
             bucket = bucket_of(memory, wanted);
         }
+        unsigned first = memory->count;
         reserve(memory, wanted, bucket);
-        load(memory, memory->count - 1);
+        reserve_ahead(memory, wanted);
+        load(memory, first);
     }
     if (!*bucket)
         return nullptr;

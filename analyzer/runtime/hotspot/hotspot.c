@@ -18,7 +18,7 @@ struct hotspot {
     const char *program;
     const char *product;
     const char *version;
-    bool sampled;
+    GArray *threads; /* struct vm_thread, of the last sample; nullptr before the first */
 };
 
 bool hotspot_detect(struct target *target)
@@ -61,6 +61,7 @@ void hotspot_free(struct hotspot *hotspot)
 {
     if (!hotspot)
         return;
+    g_clear_pointer(&hotspot->threads, g_array_unref);
     concurrent_free(hotspot->concurrent);
     heap_free(hotspot->heap);
     classes_free(hotspot->classes);
@@ -106,9 +107,9 @@ static void read_all(struct hotspot *hotspot, struct reading *reading)
 
 struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan, GError **error)
 {
-    if (hotspot->sampled)
+    g_autoptr(GArray) threads_before = g_steal_pointer(&hotspot->threads);
+    if (threads_before)
         memory_forget(hotspot->vm->memory);
-    hotspot->sampled = true;
     classes_expire(hotspot->classes);
     heap_expire(hotspot->heap);
     g_autoptr(Snapshot) snapshot = describe_process(hotspot);
@@ -120,6 +121,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
         .plan = plan,
         .landmarks = &hotspot->landmarks,
         .snapshot = snapshot,
+        .threads_before = threads_before,
         .threads = ARRAY_OF(struct java_thread),
         .by_id = g_hash_table_new(nullptr, nullptr),
         .frames = g_ptr_array_new(),
@@ -133,6 +135,7 @@ struct snapshot *hotspot_sample(struct hotspot *hotspot, const struct plan *plan
     g_ptr_array_unref(reading.frames);
     g_hash_table_unref(reading.by_id);
     g_array_unref(reading.threads);
+    hotspot->threads = g_array_ref(reading.platform.threads);
     vm_threads_clear(&reading.platform);
     code_free(reading.code);
     if (plan->frugal) {

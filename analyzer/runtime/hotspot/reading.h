@@ -44,7 +44,8 @@ struct reading {
     struct landmarks *landmarks;
     struct snapshot *snapshot;
     struct vm_threads platform;
-    GArray *threads;   /* struct java_thread, by thread->index */
+    const GArray *threads_before; /* its threads in the last sample; or nullptr */
+    GArray *threads;              /* struct java_thread, by thread->index */
     GHashTable *by_id; /* from Thread.tid to that index plus one; ids need no scattering */
     unsigned platform_count;
     GPtrArray *frames;      /* scratch space for a stack */

@@ -36,7 +36,6 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
 {
     g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func((GDestroyNotify)pool_free);
     g_autoptr(GHashTable) by_object = address_table_new(nullptr);
-    g_autoptr(GHashTable) shapes = address_table_new(g_free);
     g_autofree struct recall *recalls = g_new0(struct recall, reading->platform_count);
     struct survey survey = {
         .reading = reading,
@@ -45,7 +44,6 @@ bool concurrent_read(struct concurrent *concurrent, struct reading *reading, int
         .now_ns = began_ns,
         .pools = pools,
         .by_object = by_object,
-        .shapes = shapes,
         .recalls = recalls,
         .found_at = &concurrent->found_at,
     };

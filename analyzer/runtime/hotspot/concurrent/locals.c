@@ -6,8 +6,10 @@
 #include "runtime/hotspot/concurrent/paths.h"
 #include "runtime/hotspot/concurrent/values.h"
 
-/* A key can be collected while its thread does nothing. */
+/* A key can be collected while its thread does nothing, and a long task can change its values. */
 static constexpr int64_t KEEP_NS = 3 * NS_PER_S;
+/* Without either, only another thread can change them. */
+static constexpr int64_t KEEP_UNTOUCHED_NS = 30 * NS_PER_S;
 
 enum {
     BATCH_THREADS = 64,
@@ -23,6 +25,8 @@ enum {
  */
 struct batch {
     int64_t read_ns;
+    uint64_t stamp; /* see heap_stamp() */
+    bool all_off_task;
     GArray *values; /* struct local_value */
     bool off_task[BATCH_THREADS];
     unsigned strides[BATCH_THREADS]; /* above 1 if only some entries were read */
@@ -207,12 +211,21 @@ static struct batch *read_batch(struct collection *collection)
         return nullptr;
     struct batch *batch = g_rc_box_new0(struct batch);
     batch->read_ns = clock_now_ns();
+    batch->stamp = heap_stamp(collection->survey->heap);
+    batch->all_off_task = true;
     batch->values = g_steal_pointer(&values);
     for (unsigned i = 0; i < collection->count; i++) {
         batch->off_task[i] = collection->brackets[i].off_task;
+        batch->all_off_task &= batch->off_task[i];
         batch->strides[i] = collection->strides[i];
     }
     return batch;
+}
+
+static bool is_current(const struct batch *batch, const struct heap *heap)
+{
+    bool untouched = batch->all_off_task && batch->stamp == heap_stamp(heap);
+    return clock_now_ns() - batch->read_ns < (untouched ? KEEP_UNTOUCHED_NS : KEEP_NS);
 }
 
 static bool add_batch(struct collection *collection, unsigned first, GHashTable *kept)
@@ -225,8 +238,8 @@ static bool add_batch(struct collection *collection, unsigned first, GHashTable 
         collection->brackets[i] = (struct bracket){.thread = thread};
     }
     struct batch *batch = g_hash_table_lookup(collection->locals->batches, as_key(marks));
-    batch = batch && clock_now_ns() - batch->read_ns < KEEP_NS ? g_rc_box_acquire(batch)
-                                                               : read_batch(collection);
+    batch = batch && is_current(batch, collection->survey->heap) ? g_rc_box_acquire(batch)
+                                                                 : read_batch(collection);
     if (!batch)
         return false;
     g_ptr_array_add(collection->batches, batch);

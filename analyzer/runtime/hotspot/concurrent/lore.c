@@ -47,7 +47,8 @@ struct lore {
     struct pattern_index *resource_waits;
     struct pattern_index *marks;
     GHashTable *functions; /* struct function_roles, by interned name */
-    GPtrArray *by_frame;   /* the same; see frame_memo() */
+    GPtrArray *by_frame;   /* the same; see memo_slot() */
+    GPtrArray *shapes;     /* by stack, likewise */
 };
 
 #define INDEXES(lore)                                                                              \
@@ -86,6 +87,7 @@ struct lore *lore_new(const struct catalog *catalog, const struct vm *vm, struct
         *indexes[i] = pattern_index_new();
     lore->functions = address_table_new(function_roles_free);
     lore->by_frame = g_ptr_array_new();
+    lore->shapes = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const struct executor_entry, entry, catalog->executors) {
         pattern_index_add(lore->executors, entry->classes, entry);
         pattern_index_add(lore->workers, entry->worker.classes, entry);
@@ -121,6 +123,7 @@ void lore_free(struct lore *lore)
         pattern_index_free(*indexes[i]);
     g_hash_table_unref(lore->functions);
     g_ptr_array_unref(lore->by_frame);
+    g_ptr_array_unref(lore->shapes);
     g_free(lore);
 }
 
@@ -300,7 +303,7 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
     bool on_top = true;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
-        gpointer *known = frame_memo(lore->by_frame, frame);
+        gpointer *known = memo_slot(lore->by_frame, frame->number);
         *known = *known ?: (gpointer)roles_of_function(lore, frame->function);
         const struct function_roles *roles = *known;
         if (roles->entries)
@@ -327,18 +330,12 @@ static void find_shape(struct lore *lore, const struct stack *stack, struct shap
 
 const struct shape *thread_shape(const struct survey *survey, const struct thread *thread)
 {
-    struct recall *recall = survey_recall(survey, thread);
-    if (recall && recall->shape)
-        return recall->shape;
-    struct shape *shape = g_hash_table_lookup(survey->shapes, thread->stack);
-    if (!shape) {
-        shape = g_new0(struct shape, 1);
-        find_shape(survey->lore, thread->stack, shape);
-        g_hash_table_insert(survey->shapes, (gpointer)thread->stack, shape);
+    gpointer *shape = memo_slot(survey->lore->shapes, thread->stack->number);
+    if (!*shape) {
+        *shape = g_new0(struct shape, 1);
+        find_shape(survey->lore, thread->stack, *shape);
     }
-    if (recall)
-        recall->shape = shape;
-    return shape;
+    return *shape;
 }
 
 bool shape_is_idle(const struct shape *shape)

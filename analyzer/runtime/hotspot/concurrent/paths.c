@@ -32,7 +32,7 @@ static struct value take_step(struct heap *heap, struct value from, const char *
     struct klass *klass = from.kind == VALUE_OBJECT ? heap_class(heap, from.bits) : nullptr;
     if (klass && klass->is_array)
         return array_step(heap, from.bits, klass, step);
-    const struct field *field = klass ? klass_field(heap->classes, klass, step) : nullptr;
+    const struct field *field = klass ? heap_field(heap, from.bits, step) : nullptr;
     if (!field)
         return (struct value){};
     if (field->width)

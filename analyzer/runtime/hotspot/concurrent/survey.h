@@ -20,7 +20,6 @@ struct worker {
 
 /** What several stages ask of one platform thread. Each object holds for its epoch. */
 struct recall {
-    const struct shape *shape;
     struct worker worker;
     oop task;
     unsigned worker_epoch;
@@ -39,7 +38,6 @@ struct survey {
     bool forks_from_outside; /* see struct shape; of any thread */
     uint64_t *found_at; /* how far back in a long queue an earlier sample found its tasks; or 0 */
     bool waits_cut;     /* there was no room or time for some */
-    GHashTable *shapes; /* by stack */
     struct recall *recalls; /* by thread->index */
 };
 

@@ -334,6 +334,15 @@ static size_t append_utf8(char *text, const gunichar2 *units, size_t count)
     return (size_t)(out - text);
 }
 
+/* Nearly all names are such that neither decoding, sanitising nor redaction would change them. */
+static bool is_plain(const char *bytes, size_t length)
+{
+    bool plain = true;
+    for (size_t i = 0; i < length; i++)
+        plain &= bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != ':' && bytes[i] != '=';
+    return plain;
+}
+
 const char *heap_name(struct heap *heap, oop string)
 {
     oop array = heap_is(heap, string, IS_STRING) ? heap_ref(heap, string, "value") : 0;
@@ -346,8 +355,13 @@ const char *heap_name(struct heap *heap, oop string)
     if (count == 0)
         return heap->empty_name;
     gunichar2 units[MAX_NAME_CHARS];
+    char *latin1 = (char *)units;
     if (!memory_read(heap->memory, array + klass->bytes, units, count * width))
         return nullptr;
+    if (width == 1 && is_plain(latin1, count)) {
+        latin1[count] = '\0';
+        return names_string(heap->vm->names, latin1);
+    }
     for (size_t i = count; width == 1 && i-- > 0;)
         units[i] = ((const uint8_t *)units)[i];
     char text[3 * MAX_NAME_CHARS];

@@ -27,7 +27,7 @@ struct identity {
 
 struct unit {
     struct reading *reading;
-    const struct vm_thread *threads;
+    struct vm_thread *threads;
     unsigned count;
     struct identity identities[UNIT_THREADS];
 };
@@ -140,10 +140,11 @@ static GArray *frame_addresses(const struct reading *reading, const struct vm_th
     return addresses;
 }
 
-static void add_thread(struct reading *reading, const struct vm_thread *platform,
+static void add_thread(struct reading *reading, struct vm_thread *platform,
                        const struct identity *identity)
 {
     const struct vm *vm = reading->vm;
+    vm_thread_identify(vm, platform, (uint64_t)identity->id);
     uint64_t id =
         identity->id > 0 ? (uint64_t)identity->id : FALLBACK_IDS + (uint32_t)platform->own_tid;
     int tid = target_host_tid(vm->target, platform->own_tid);
@@ -175,7 +176,7 @@ static void add_thread(struct reading *reading, const struct vm_thread *platform
 
 bool threads_read(struct reading *reading)
 {
-    vm_threads_read(&reading->platform, reading->code, reading->plan->running_wait_ns);
+    vm_threads_read(&reading->platform, reading->threads_before, reading->code, reading->plan);
     const GArray *all = reading->platform.threads;
     g_autofree struct unit *unit = g_new(struct unit, 1);
     bool readable = true;

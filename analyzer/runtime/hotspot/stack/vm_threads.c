@@ -29,8 +29,10 @@ struct reader {
     struct span position; /* the anchor and the state */
     uint8_t *headers;
     GByteArray *copies;
-    GArray *running; /* struct running_thread */
+    GHashTable *before; /* struct vm_thread, by address; nullptr after the first round */
+    GArray *running;    /* struct running_thread */
     bool last_round;
+    bool digests;
 
     /* Half of a usual stack lies above its first Java frame. The first round leaves that out. */
     bool trims;
@@ -128,6 +130,26 @@ static void parse_position(const struct vm *vm, const uint8_t *bytes, struct spa
                                      member(bytes, span, vm->anchor.at, vm->anchor_fp)};
 }
 
+static bool stand_alike(const struct vm_thread *one, const struct vm_thread *other)
+{
+    return one->state == other->state &&
+           memcmp(&one->anchor, &other->anchor, sizeof one->anchor) == 0;
+}
+
+static void recall(const struct reader *reader, struct vm_thread *thread)
+{
+    const struct vm_thread *before =
+        reader->before ? g_hash_table_lookup(reader->before, as_key(thread->address)) : nullptr;
+    thread->unchanged =
+        before && before->os_thread == thread->os_thread && stand_alike(before, thread);
+    thread->digest = thread->unchanged ? before->digest : 0;
+    if (!thread->unchanged)
+        return;
+    thread->digested_bytes = before->digested_bytes;
+    thread->own_tid = before->own_tid;
+    thread->id = before->id;
+}
+
 static void read_headers(struct reader *reader, struct vm_thread *const *threads, size_t count)
 {
     const struct vm *vm = reader->vm;
@@ -152,6 +174,7 @@ static void read_headers(struct reader *reader, struct vm_thread *const *threads
         thread->stack_size = member(bytes, span, 0, vm->stack_size);
         thread->has_monitor = member(bytes, span, 0, vm->pending_monitor) ||
                               member(bytes, span, 0, vm->waiting_monitor);
+        recall(reader, thread);
     }
 }
 
@@ -168,6 +191,8 @@ static size_t bytes_above(const struct vm_thread *thread, remote_addr sp)
 
 static size_t bytes_to_copy(const struct reader *reader, const struct vm_thread *thread)
 {
+    if (thread->unchanged)
+        return thread->digested_bytes;
     size_t bytes = bytes_above(thread, thread->anchor.sp);
     if (reader->trims && bytes > reader->least_slack)
         bytes -= reader->least_slack;
@@ -192,14 +217,32 @@ static void settle(struct vm_thread *thread, const struct walk *walk, unsigned f
     thread->partly_frozen = walk->partly_frozen;
 }
 
+static uint64_t digest_of(const uint8_t *bytes, size_t length)
+{
+    uint64_t lanes[4] = {};
+    for (size_t at = 0; at + WORD_BYTES <= length; at += WORD_BYTES) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, WORD_BYTES);
+        lanes[at / WORD_BYTES % 4] = hash_mix(lanes[at / WORD_BYTES % 4], word);
+    }
+    return hash_mix(hash_mix(hash_pair(lanes[0], lanes[1]), lanes[2]), lanes[3]) | 1;
+}
+
+/* Whether the copy is of one moment. */
+static bool held_still(const struct reader *reader, const struct vm_thread *thread,
+                       const struct read_request *copy, const struct read_request *position)
+{
+    if (thread->unchanged)
+        return copy->done && digest_of(copy->buffer, copy->length) == thread->digest;
+    struct vm_thread after = {};
+    parse_position(reader->vm, position->buffer, reader->position, &after);
+    return position->done && stand_alike(thread, &after);
+}
+
 static void walk_blocked(struct reader *reader, struct vm_thread *thread,
                          const struct read_request *copy, const struct read_request *position)
 {
-    struct vm_thread after = *thread;
-    parse_position(reader->vm, position->buffer, reader->position, &after);
-    if (thread->gone || is_running(reader, thread) || !position->done ||
-        after.state != thread->state ||
-        memcmp(&after.anchor, &thread->anchor, sizeof after.anchor) != 0)
+    if (thread->gone || is_running(reader, thread) || !held_still(reader, thread, copy, position))
         return;
     struct walk walk = {reader->code, copy->address, copy->done ? copy->length : 0, copy->buffer,
                         .frames = reader->list->frames};
@@ -209,10 +252,14 @@ static void walk_blocked(struct reader *reader, struct vm_thread *thread,
     if (end == STACK_BROKEN && thread->anchor.sp && !copy->done && reader->last_round)
         end = STACK_CUT_OFF;
     settle(thread, &walk, first, end, reader->last_round);
+    if (end != STACK_COMPLETE || !walk.reach)
+        return;
     size_t slack = thread->stack_base - walk.reach;
-    if (end == STACK_COMPLETE && walk.reach &&
-        (!reader->least_slack || slack < reader->least_slack))
-        reader->least_slack = slack;
+    reader->least_slack = MIN(reader->least_slack ?: slack, slack);
+    if (!thread->unchanged && reader->digests) {
+        thread->digested_bytes = (uint32_t)MIN(walk.reach - walk.start, walk.length);
+        thread->digest = digest_of(walk.bytes, thread->digested_bytes);
+    }
 }
 
 /* Copies stacks, each followed by a second look at where its thread stands. Returns how many. */
@@ -232,12 +279,13 @@ static size_t read_stacks(struct reader *reader, struct vm_thread *const *thread
     for (size_t i = 0; i < taken; i++) {
         struct vm_thread *thread = threads[i];
         size_t bytes = bytes_to_copy(reader, thread);
-        *request++ = (struct read_request){thread->os_thread + vm->os_thread_id.at,
-                                           &thread->own_tid, sizeof thread->own_tid, false};
-        *request++ = (struct read_request){thread->anchor.sp - WALK_MARGIN, copy, bytes, false};
         *request++ =
-            (struct read_request){thread->address + reader->position.start,
-                                  reader->headers + i * position_bytes, position_bytes, false};
+            (struct read_request){thread->os_thread + vm->os_thread_id.at, &thread->own_tid,
+                                  thread->unchanged ? 0 : sizeof thread->own_tid, false};
+        *request++ = (struct read_request){thread->anchor.sp - WALK_MARGIN, copy, bytes, false};
+        *request++ = (struct read_request){thread->address + reader->position.start,
+                                           reader->headers + i * position_bytes,
+                                           thread->unchanged ? 0 : position_bytes, false};
         copy += bytes;
     }
     target_read_batch(vm->target, requests, 3 * taken);
@@ -326,27 +374,48 @@ static void unsettle_blocked(struct vm_threads *list)
         thread->settled = thread->captured || thread->gone;
 }
 
-void vm_threads_read(struct vm_threads *list, struct code *code, int64_t wait_ns)
+static GHashTable *index_digested(const GArray *threads)
+{
+    GHashTable *by_address = address_table_new(nullptr);
+    FOR_EACH_VALUE (struct vm_thread, thread, threads)
+        if (thread->digest && !thread->captured)
+            g_hash_table_insert(by_address, as_key(thread->address), thread);
+    return by_address;
+}
+
+void vm_threads_read(struct vm_threads *list, const GArray *before, struct code *code,
+                     const struct plan *plan)
 {
     *list = (struct vm_threads){ARRAY_OF(struct vm_thread),
                                 g_array_sized_new(FALSE, TRUE, sizeof(struct activation), 1)};
     struct reader reader = {list, code, code_vm(code), .copies = g_byte_array_new()};
     measure_spans(&reader);
     reader.headers = g_malloc0(BATCH_THREADS * span_bytes(reader.header));
+    reader.before = before ? index_digested(before) : nullptr;
+    reader.digests = !plan->once;
     list_threads(list, reader.vm);
     for (unsigned round = 1; round <= ROUNDS; round++) {
         reader.trims = round == 1;
         reader.last_round = round == ROUNDS;
         read_unsettled(&reader);
+        g_clear_pointer(&reader.before, g_hash_table_unref);
     }
     int64_t start_ns = clock_now_ns();
-    read_running(&reader, wait_ns);
+    read_running(&reader, plan->running_wait_ns);
     if (clock_now_ns() - start_ns > STALE_STACK_MS * NS_PER_MS) {
         unsettle_blocked(list);
         read_unsettled(&reader);
     }
     g_byte_array_unref(reader.copies);
     g_free(reader.headers);
+}
+
+void vm_thread_identify(const struct vm *vm, struct vm_thread *thread, uint64_t id)
+{
+    if (thread->unchanged && (!id || id != thread->id))
+        target_read(vm->target, thread->os_thread + vm->os_thread_id.at, &thread->own_tid,
+                    sizeof thread->own_tid);
+    thread->id = id;
 }
 
 void vm_threads_clear(struct vm_threads *list)

@@ -1,6 +1,7 @@
 /* The JVM's platform threads and their stacks. None of this needs the Java heap. */
 #pragma once
 
+#include "model/snapshot.h"
 #include "runtime/hotspot/stack/walk.h"
 
 struct vm_thread {
@@ -17,6 +18,12 @@ struct vm_thread {
     bool gone;
     bool captured; /* its stack was taken while it ran */
 
+    /* A stack whose bytes are those of the last sample needs neither of the reads around it. */
+    uint64_t digest; /* of the copy that a complete walk was made on; or 0 */
+    uint32_t digested_bytes;
+    bool unchanged; /* so own_tid is the last sample's: see vm_thread_identify() */
+    uint64_t id;
+
     enum stack_end end;
     unsigned first_frame;
     unsigned carrier_frame; /* those before it are a mounted virtual thread's */
@@ -31,6 +38,12 @@ struct vm_threads {
     GArray *frames;  /* struct activation, for all of them */
 };
 
-/** Running threads get @wait_ns to yield a stack. */
-void vm_threads_read(struct vm_threads *list, struct code *code, int64_t wait_ns);
+/** @before has the threads of the last sample, or is nullptr. */
+void vm_threads_read(struct vm_threads *list, const GArray *before, struct code *code,
+                     const struct plan *plan);
+
+/** Gives it its Thread.tid, or 0. That tells a new thread from the old one whose place it has
+ * taken. */
+void vm_thread_identify(const struct vm *vm, struct vm_thread *thread, uint64_t id);
+
 void vm_threads_clear(struct vm_threads *list);
