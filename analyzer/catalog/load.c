@@ -63,6 +63,8 @@ static bool add_file(struct loader *loader, const char *path)
     if (length > MAX_RULE_FILE_BYTES)
         return fail(loader->error, ERROR_RULES, "%s: a rule file may have at most %d MB", path,
                     MAX_RULE_FILE_BYTES >> 20);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
+    loader->book->digest = hash_mix(loader->book->digest, g_bytes_hash(bytes));
     return document_parse(add_document(loader, path), text, length);
 }
 

@@ -52,10 +52,9 @@ static void record_incident(int first, int last)
     assert_status(run, 0);
 }
 
-static unsigned samples_judged(const char *name, char *const *ignores)
+static unsigned samples_judged(const char *name, struct rulebook_request request)
 {
-    g_autoptr(Rulebook) book =
-        rulebook_load(&(struct rulebook_request){.ignores = ignores}, nullptr);
+    g_autoptr(Rulebook) book = rulebook_load(&request, nullptr);
     struct session_setup setup = {
         .book = book, .plan.diagnose = true, .horizon_ns = 10 * NS_PER_S, .skims = true};
     g_autoptr(Session) session =
@@ -76,16 +75,24 @@ static void any_incident_is_found_with_its_times(void **)
         g_autoptr(Run) marked = run_poolscope("check --format json '%s'", scratch_path("marked"));
         assert_status(marked, 2);
         assert_string_equal(marked->out, plain->out);
-        assert_in_range(samples_judged("marked", nullptr), 1, SAMPLES / 3);
+        assert_in_range(samples_judged("marked", (struct rulebook_request){}), 1, SAMPLES / 3);
     }
 }
 
 static void other_rules_get_every_sample(void **)
 {
     record_incident(100, 110);
-    assert_int_equal(samples_judged("plain", nullptr), SAMPLES);
-    assert_int_equal(samples_judged("marked", (char *[]){(char *)"unnamed-pool", nullptr}),
+    assert_int_equal(samples_judged("plain", (struct rulebook_request){}), SAMPLES);
+    char *ignores[] = {(char *)"unnamed-pool", nullptr};
+    assert_int_equal(samples_judged("marked", (struct rulebook_request){.ignores = ignores}),
                      SAMPLES);
+    char *paths[] = {
+        (char *)scratch_file("own.yaml",
+                             "rules: [{id: crowded, scope: process, when: {threads: {min: 9999}}, "
+                             "severity: warning, message: crowded}]",
+                             -1),
+        nullptr};
+    assert_int_equal(samples_judged("marked", (struct rulebook_request){.paths = paths}), SAMPLES);
 }
 
 int main(void)
