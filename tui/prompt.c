@@ -2,10 +2,10 @@
 
 #include <curses.h>
 #include <sys/ttydefaults.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "tui/feed/saver.h"
 #include "tui/navigate.h"
 
@@ -17,14 +17,11 @@ const char *prompt_label(enum prompt_kind kind)
 
 static void suggest_file_name(GString *out, const struct snapshot *snapshot)
 {
-    time_t now = (time_t)((snapshot->wall_time_ns == UNKNOWN ? g_get_real_time() * NS_PER_US
-                                                             : snapshot->wall_time_ns) /
-                          NS_PER_S);
-    char date[sizeof "20000101-000000"] = "";
-    struct tm fields;
-    if (gmtime_r(&now, &fields))
-        strftime(date, sizeof date, "%Y%m%d-%H%M%S", &fields);
-    g_string_printf(out, "poolscope-%d-%s.rec", snapshot->pid, date);
+    int64_t time_ns =
+        snapshot->wall_time_ns == UNKNOWN ? g_get_real_time() * NS_PER_US : snapshot->wall_time_ns;
+    g_string_printf(out, "poolscope-%d-", snapshot->pid);
+    text_append_time(out, time_ns, TIME_IN_FILE_NAME);
+    g_string_append(out, ".rec");
 }
 
 void prompt_open(struct dashboard *dashboard, int kind)

@@ -107,8 +107,8 @@ static void append_time(GString *out, const struct dashboard *dashboard)
         g_string_append_printf(out, " %u/%u", entry->moment.sample, samples);
     if (entry->moment.wall_time_ns == UNKNOWN)
         return;
-    phrase_moment(g_string_append_c(out, ' '), entry->moment);
-    g_string_append(out, feed->kind == SOURCE_DUMP ? "" : " UTC");
+    phrase_zoned_moment(g_string_append_c(out, ' '), dashboard->page.sample->diagnosis,
+                        entry->moment);
 }
 
 static void add_path(const struct dashboard *dashboard, struct line *line)

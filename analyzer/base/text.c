@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "base/clock.h"
 #include "base/glob.h"
@@ -164,6 +165,31 @@ void text_append_seconds(GString *out, double seconds)
     bool brief = seconds > 0 && seconds < 0.95;
     text_append_number(out, brief ? seconds * 1000 : seconds);
     g_string_append(out, brief ? " ms" : " s");
+}
+
+void text_append_time(GString *out, int64_t wall_time_ns, enum time_style style)
+{
+    time_t seconds = wall_time_ns / NS_PER_S;
+    struct tm parts = {};
+    char text[sizeof "2027-01-05T19:56:32Z"];
+    size_t length = 0;
+    (style >= TIME_LOCAL_OF_DAY ? localtime_r : gmtime_r)(&seconds, &parts);
+    switch (style) {
+    case TIME_OF_DAY:
+    case TIME_LOCAL_OF_DAY:
+        length = strftime(text, sizeof text, "%T", &parts);
+        break;
+    case TIME_WITH_DATE:
+    case TIME_LOCAL_WITH_DATE:
+        length = strftime(text, sizeof text, "%F %T", &parts);
+        break;
+    case TIME_RFC_3339:
+        length = strftime(text, sizeof text, "%FT%TZ", &parts);
+        break;
+    case TIME_IN_FILE_NAME:
+        length = strftime(text, sizeof text, "%Y%m%dT%H%M%SZ", &parts);
+    }
+    g_string_append_len(out, text, (gssize)length);
 }
 
 bool text_parse_duration(const char *text, int64_t *ns)

@@ -24,6 +24,18 @@ void text_append_bytes(GString *out, double bytes);
 void text_append_seconds(GString *out, double seconds);
 void text_append_number(GString *out, double number);
 
+enum time_style {
+    TIME_OF_DAY,       /* 19:56:32 */
+    TIME_WITH_DATE,    /* 2027-01-05 19:56:32 */
+    TIME_RFC_3339,     /* 2027-01-05T19:56:32Z */
+    TIME_IN_FILE_NAME, /* 20270105T195632Z */
+    TIME_LOCAL_OF_DAY, /* these two are as the first two, but not in UTC */
+    TIME_LOCAL_WITH_DATE,
+};
+
+/** @wall_time_ns counts from 1970. */
+void text_append_time(GString *out, int64_t wall_time_ns, enum time_style style);
+
 /** Parses "250ms", "5s", "2m", "1h" or "0". */
 bool text_parse_duration(const char *text, int64_t *ns);
 

@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "pipeline/recorder.h"
+#include "report/phrases.h"
 
 static constexpr int64_t USUAL_INTERVAL_NS = NS_PER_S;
 
@@ -30,9 +31,8 @@ static void show_progress(const struct recording *recording)
 static void summarise(const struct recording *recording)
 {
     g_autoptr(GString) text = g_string_new(nullptr);
-    g_string_printf(text, "saved %u sample%s in ", recording->samples,
-                    recording->samples == 1 ? "" : "s");
-    text_append_bytes(text, (double)recorder_bytes(recording->recorder));
+    phrase_count(g_string_append(text, "saved "), recording->samples, "sample");
+    text_append_bytes(g_string_append(text, " in "), (double)recorder_bytes(recording->recorder));
     if (recording->missed)
         g_string_append_printf(text, "; %u more could not be read", recording->missed);
     output_complain(text->str);

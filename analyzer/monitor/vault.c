@@ -1,13 +1,12 @@
 #include "monitor/vault.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-#include "base/clock.h"
 
 /* Names sort by time, and no file of the user's is likely to look like one. */
 #define CAPTURE_NAMES "poolscope-[0-9]*T[0-9]*Z-*" CAPTURE_SUFFIX
@@ -51,11 +50,10 @@ void vault_free(struct vault *vault)
 
 const char *vault_claim(struct vault *vault, const struct event *event)
 {
-    char stamp[sizeof "20000101T000000Z"];
-    time_t seconds = (time_t)(event->wall_time_ns / NS_PER_S);
-    strftime(stamp, sizeof stamp, "%Y%m%dT%H%M%SZ", gmtime_r(&seconds, &(struct tm){}));
+    g_autoptr(GString) stamp = g_string_new(nullptr);
+    text_append_time(stamp, event->wall_time_ns, TIME_IN_FILE_NAME);
     g_autofree char *name =
-        g_strdup_printf("poolscope-%s-%.*s-%d-%.*s-%u" CAPTURE_SUFFIX, stamp, LONGEST_WORD,
+        g_strdup_printf("poolscope-%s-%.*s-%d-%.*s-%u" CAPTURE_SUFFIX, stamp->str, LONGEST_WORD,
                         event->program ?: "process", event->pid, LONGEST_WORD,
                         event->episode->finding->rule->id, event->number);
     g_strcanon(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-.", '_');

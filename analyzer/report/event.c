@@ -25,12 +25,10 @@ static void append_finding(GString *line, const struct event *event)
 
 void report_event_text(FILE *out, const struct event *event)
 {
-    json_t *time = json_of_time(event->wall_time_ns);
     g_autofree char *kind = g_ascii_strup(event_names[event->kind], -1);
     g_autoptr(GString) line = g_string_new(nullptr);
-    g_string_printf(line, "%s %-5s %s[%d]", json_string_value(time), kind,
-                    event->program ?: "process", event->pid);
-    json_decref(time);
+    text_append_time(line, event->wall_time_ns, TIME_RFC_3339);
+    g_string_append_printf(line, " %-5s %s[%d]", kind, event->program ?: "process", event->pid);
     if (event->episode)
         append_finding(line, event);
     else if (event->reason)

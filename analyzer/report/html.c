@@ -1,7 +1,6 @@
 #include "report/html.h"
 
 #include <string.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "base/tally.h"
@@ -42,14 +41,12 @@ static GString *fresh_text(const struct section *section)
 static void append_coverage(GString *out, const struct diagnosis *diagnosis)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
-    time_t seconds = (time_t)(snapshot->wall_time_ns / NS_PER_S);
-    struct tm parts;
-    char date[sizeof "2000-01-01 00:00:00"];
     if (snapshot->program)
         g_string_append_printf(out, "%s. ", snapshot->program);
-    if (snapshot->wall_time_ns != UNKNOWN && gmtime_r(&seconds, &parts) &&
-        strftime(date, sizeof date, "%F %T", &parts))
-        g_string_append_printf(out, "%s%s. ", date, diagnosis->source == SOURCE_DUMP ? "" : " UTC");
+    if (snapshot->wall_time_ns != UNKNOWN) {
+        phrase_date(out, diagnosis);
+        g_string_append(out, ". ");
+    }
     phrase_coverage(out, diagnosis);
 }
 
@@ -92,8 +89,7 @@ static void write_advice(const struct section *section, const struct episode *ep
     text_append_list(fresh_text(section), names, THREADS_NAMED);
     write_term(section->out, "Threads", section->text->str);
     if (episode->ended || episode->first.sample != episode->last.sample) {
-        phrase_moment(fresh_text(section), episode->first);
-        phrase_moment(g_string_append(section->text, " to "), episode->last);
+        phrase_span(fresh_text(section), episode);
         write_term(section->out, episode->ended ? "Ended; it held" : "Seen", section->text->str);
     }
     fputs("</dl>\n", section->out);

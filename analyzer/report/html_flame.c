@@ -1,6 +1,7 @@
 /* A flame graph in SVG. Runs of library frames, and of one recursive function, share a box. */
 #include "report/fold.h"
 #include "report/html_parts.h"
+#include "report/phrases.h"
 
 enum {
     ROW_PIXELS = 18,
@@ -111,7 +112,7 @@ static void write_box(FILE *out, const struct flame *flame, const struct box *bo
     bool own = box->frames > 0 &&
                !catalog_is_library_frame(flame->catalog, frame_at(box->folds, box->depth));
     if (box->frames == 0)
-        g_string_printf(label, "%u thread%s", box->threads, box->threads == 1 ? "" : "s");
+        phrase_count(label, box->threads, "thread");
     else if (own || box->frames == 1)
         append_frame(label, box, box->depth + box->frames - 1, false);
     if (box->frames > 1)

@@ -1,9 +1,9 @@
 #include "report/json.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "report/chain.h"
 
 enum {
@@ -32,13 +32,11 @@ json_t *json_of_value(struct value value, enum unit unit)
 
 json_t *json_of_time(int64_t wall_time_ns)
 {
-    time_t seconds = (time_t)(wall_time_ns / NS_PER_S);
-    struct tm parts;
-    char text[32];
-    if (wall_time_ns == UNKNOWN || !gmtime_r(&seconds, &parts) ||
-        !strftime(text, sizeof text, "%FT%TZ", &parts))
+    if (wall_time_ns == UNKNOWN)
         return json_null();
-    return json_string(text);
+    g_autoptr(GString) text = g_string_new(nullptr);
+    text_append_time(text, wall_time_ns, TIME_RFC_3339);
+    return json_string(text->str);
 }
 
 static json_t *json_of_pid(int pid)

@@ -1,7 +1,6 @@
 #include "report/phrases.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -54,7 +53,7 @@ static void append_headline(GString *out, const struct verdict *verdict,
     g_string_append(out, worst->finding->headline);
     if (worst->ended) {
         g_string_append(out, ", until ");
-        phrase_moment(out, worst->last);
+        phrase_zoned_moment(out, worst->diagnosis, worst->last);
     }
     if (others > 0) {
         g_string_append(out, ", and ");
@@ -83,14 +82,40 @@ void phrase_verdict(GString *out, const struct verdict *verdict)
     }
 }
 
-void phrase_moment(GString *out, struct moment moment)
+/* A dump's date has no zone and is read as local time, so only local time gives it back. */
+static bool is_in_utc(const struct diagnosis *diagnosis)
 {
-    time_t seconds = (time_t)(moment.wall_time_ns / NS_PER_S);
-    struct tm parts;
-    if (moment.wall_time_ns != UNKNOWN && gmtime_r(&seconds, &parts))
-        g_string_append_printf(out, "%02d:%02d:%02d", parts.tm_hour, parts.tm_min, parts.tm_sec);
-    else
+    return diagnosis->source != SOURCE_DUMP;
+}
+
+void phrase_moment(GString *out, const struct diagnosis *diagnosis, struct moment moment)
+{
+    if (moment.wall_time_ns == UNKNOWN)
         g_string_append_printf(out, "sample %u", moment.sample);
+    else
+        text_append_time(out, moment.wall_time_ns,
+                         is_in_utc(diagnosis) ? TIME_OF_DAY : TIME_LOCAL_OF_DAY);
+}
+
+void phrase_zoned_moment(GString *out, const struct diagnosis *diagnosis, struct moment moment)
+{
+    phrase_moment(out, diagnosis, moment);
+    if (moment.wall_time_ns != UNKNOWN && is_in_utc(diagnosis))
+        g_string_append(out, " UTC");
+}
+
+void phrase_span(GString *out, const struct episode *episode)
+{
+    phrase_moment(out, episode->diagnosis, episode->first);
+    phrase_zoned_moment(g_string_append(out, " to "), episode->diagnosis, episode->last);
+}
+
+void phrase_date(GString *out, const struct diagnosis *diagnosis)
+{
+    bool utc = is_in_utc(diagnosis);
+    text_append_time(out, diagnosis->snapshot->wall_time_ns,
+                     utc ? TIME_WITH_DATE : TIME_LOCAL_WITH_DATE);
+    g_string_append(out, utc ? " UTC" : "");
 }
 
 void phrase_place(GString *out, const struct member *member)

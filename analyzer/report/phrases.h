@@ -9,8 +9,17 @@ void phrase_verdict(GString *out, const struct verdict *verdict);
 void phrase_source(GString *out, const struct diagnosis *diagnosis);
 /** "Checked 25 rules on 23 threads, in 5 samples over 1 s." */
 void phrase_coverage(GString *out, const struct diagnosis *diagnosis);
-/** "14:03:07", in UTC, or "sample 3" where there is no time. */
-void phrase_moment(GString *out, struct moment moment);
+/** "14:03:07", in UTC but for a dump, which keeps its own clock; "sample 3" without a time. */
+void phrase_moment(GString *out, const struct diagnosis *diagnosis, struct moment moment);
+
+/** The same, with " UTC" where that holds. */
+void phrase_zoned_moment(GString *out, const struct diagnosis *diagnosis, struct moment moment);
+
+/** "14:03:07 to 14:04:10 UTC" */
+void phrase_span(GString *out, const struct episode *episode);
+
+/** "2027-01-05 14:03:07 UTC". The sample must have a time. */
+void phrase_date(GString *out, const struct diagnosis *diagnosis);
 /** "FutureTask.get, called from OrderService.summary (OrderService.java:31)" */
 void phrase_place(GString *out, const struct member *member);
 /** "4 wait in FutureTask.get, called from ...": a line (char *) for each of the @most common. */

@@ -223,8 +223,7 @@ void report_sizing_text(FILE *out, const struct diagnosis *diagnosis, const GPtr
     g_autoptr(GString) text = g_string_new(nullptr);
     if (diagnosis) {
         phrase_source(text, diagnosis);
-        g_string_append_printf(text, ": %u sample%s", diagnosis->samples,
-                               diagnosis->samples == 1 ? "" : "s");
+        phrase_count(g_string_append(text, ": "), diagnosis->samples, "sample");
         say(text, diagnosis->elapsed_ns ? " over @\n" : "\n", seconds_of(diagnosis->elapsed_ns));
     }
     FOR_EACH (const struct sizing, sizing, sizings)

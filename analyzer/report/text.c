@@ -20,16 +20,6 @@ static const char *const colours[] = {[STATUS_OK] = "\033[32m",
                                       [STATUS_UNKNOWN] = "\033[1;35m"};
 #define PLAIN "\033[0m"
 
-static void append_times(GString *out, const struct episode *episode)
-{
-    bool is_utc =
-        episode->diagnosis->source != SOURCE_DUMP && episode->last.wall_time_ns != UNKNOWN;
-    g_string_append(out, episode->ended ? "  ended: it held from " : "  it has held from ");
-    phrase_moment(out, episode->first);
-    phrase_moment(g_string_append(out, " to "), episode->last);
-    g_string_append(out, is_utc ? " UTC\n" : "\n");
-}
-
 void report_text_finding(GString *out, const struct episode *episode, bool colour)
 {
     const struct finding *finding = episode->finding;
@@ -42,8 +32,11 @@ void report_text_finding(GString *out, const struct episode *episode, bool colou
     const GPtrArray *lines = chain_evidence(arena, diagnosis, finding);
     FOR_EACH (const char, line, lines)
         g_string_append_printf(out, "  %s\n", line);
-    if (episode->ended || (diagnosis->source != SOURCE_LIVE && diagnosis->samples > 1))
-        append_times(out, episode);
+    if (episode->ended || (diagnosis->source != SOURCE_LIVE && diagnosis->samples > 1)) {
+        g_string_append(out, episode->ended ? "  ended: it held from " : "  it has held from ");
+        phrase_span(out, episode);
+        g_string_append_c(out, '\n');
+    }
     if (finding->now && !episode->ended && diagnosis->source != SOURCE_CORE)
         g_string_append_printf(out, "  Now: %s\n", finding->now);
     if (finding->advice)

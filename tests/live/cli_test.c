@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define DUMP SOURCE_DIR "/tests/unit/dumps/hotspot.txt"
+
 static struct program *starved, *healthy, *leaking;
 
 static int start_samples(void **)
@@ -299,6 +301,13 @@ static void report_goes_to_a_file(void **)
     assert_status(full, 3);
 }
 
+static void a_dump_keeps_its_own_clock(void **)
+{
+    g_autoptr(Run) run = run_command("env TZ=JST-9 '%s' check --format html %s", POOLSCOPE, DUMP);
+    assert_status(run, 2);
+    assert_contains(run->out, "2024-05-01 12:00:00. ");
+}
+
 static void stopped_process_is_reported_and_stays_stopped(void **)
 {
     g_autoptr(Program) sample = java_start(jdk_at_least(8), "HiddenOverload healthy");
@@ -353,6 +362,7 @@ int main(void)
         cmocka_unit_test(stacks_have_four_formats),
         cmocka_unit_test(options_narrow_the_verdict),
         cmocka_unit_test(report_goes_to_a_file),
+        cmocka_unit_test(a_dump_keeps_its_own_clock),
         cmocka_unit_test(stopped_process_is_reported_and_stays_stopped),
         cmocka_unit_test(no_output_holds_the_secret),
     };

@@ -171,7 +171,7 @@ static void history_is_saved_but_never_over_a_file(void **)
     const char *taken = scratch_file("taken", "mine", -1);
     open_incident(0);
     tmux_keys("w");
-    await_text("Save as: poolscope-4121-20260101-140011.rec");
+    await_text("Save as: poolscope-4121-20260101T140011Z.rec");
     tmux_keys("C-u taken Enter");
     assert_contains(await_text("exists"), "Save as: taken");
     tmux_keys(".rec Enter");

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pipeline/recorder.h"
+#include "report/phrases.h"
 
 struct saver {
     struct recorder *recorder;
@@ -59,9 +60,8 @@ char *saver_finish(struct saver *saver, bool *saved)
     if (saver->error) {
         g_string_append(outcome, saver->error->message);
     } else {
-        g_string_printf(outcome, "Saved %u sample%s (", saver->samples,
-                        saver->samples == 1 ? "" : "s");
-        text_append_bytes(outcome, (double)recorder_bytes(saver->recorder));
+        phrase_count(g_string_append(outcome, "Saved "), saver->samples, "sample");
+        text_append_bytes(g_string_append(outcome, " ("), (double)recorder_bytes(saver->recorder));
         g_string_append_printf(outcome, ") in %s", saver->path);
     }
     recorder_free(saver->recorder);

@@ -18,7 +18,7 @@ static void draw_title(struct line *line, const struct episode *episode)
     line_printf(line, STYLE_PLAIN, ", %s", confidence_names[finding->confidence]);
     if (episode->ended) {
         g_autoptr(GString) when = g_string_new(nullptr);
-        phrase_moment(when, episode->last);
+        phrase_moment(when, episode->diagnosis, episode->last);
         line_printf(line, STYLE_STRONG, ", ended %s", when->str);
     }
     line_add(line, STYLE_PLAIN, ": ");
@@ -36,9 +36,10 @@ static void draw_headline(struct line *line, const struct page *, const struct r
 static void add_times(struct page *page, const struct episode *episode, struct link link)
 {
     g_autoptr(GString) text = g_string_new(episode->ended ? "seen from " : "seen since ");
-    phrase_moment(text, episode->first);
     if (episode->ended)
-        phrase_moment(g_string_append(text, " to "), episode->last);
+        phrase_span(text, episode);
+    else
+        phrase_zoned_moment(text, episode->diagnosis, episode->first);
     page_text(page, link, STYLE_PLAIN, "   ", STYLE_FAINT, text->str);
 }
 

@@ -30,7 +30,7 @@ static void build(struct page *page)
     stacks_add_frames(page, members->pdata[0], NO_LINK, true);
     if (entry != page->entry) {
         g_autoptr(GString) heading = g_string_new("Last seen at ");
-        phrase_moment(heading, entry->moment);
+        phrase_moment(heading, page->sample->diagnosis, entry->moment);
         page_heading(page, heading->str);
     }
     threads_add(page, members);

@@ -38,13 +38,13 @@ static void draw_axis(struct line *line, const struct page *page, const struct r
 {
     const struct span *span = row->context;
     g_autoptr(GString) label = g_string_new(nullptr);
-    g_string_printf(label, "%d sample%s a column", span->stride, span->stride > 1 ? "s" : "");
-    draw_name(line, span, STYLE_PLAIN, "", label->str);
+    phrase_count(label, (unsigned)span->stride, "sample");
+    draw_name(line, span, STYLE_PLAIN, "", g_string_append(label, " a column")->str);
     for (int column = 0; column < span->columns; column += LABEL_SPACING) {
         const struct entry *entry = entry_at(page, span, column, 0);
         if (!entry)
             continue;
-        phrase_moment(g_string_assign(label, "│"), entry->moment);
+        phrase_moment(g_string_assign(label, "│"), page->sample->diagnosis, entry->moment);
         line_pad(line, STYLE_PLAIN, span->name_width + column);
         if (line->width + (int)label->len <= page->width)
             line_add(line, STYLE_PLAIN, label->str);
