@@ -144,16 +144,18 @@ static int exit_status(const struct options *options, const GPtrArray *verdicts)
 {
     bool hangs = false;
     bool unknown = false;
+    const struct verdict *worst = verdicts->pdata[0];
     FOR_EACH (const struct verdict, verdict, verdicts) {
+        worst = rank_of(verdict) > rank_of(worst) ? verdict : worst;
         hangs |= proves_a_hang(verdict);
         unknown |= verdict->error != nullptr;
     }
-    enum status worst = ((const struct verdict *)verdicts->pdata[0])->status;
+
     if (options->probe)
         return hangs ? STATUS_CRITICAL : STATUS_OK;
-    if (worst == STATUS_WARNING && g_strcmp0(options->fail_on, "critical") == 0)
+    if (worst->status == STATUS_WARNING && g_strcmp0(options->fail_on, "critical") == 0)
         return unknown ? STATUS_UNKNOWN : STATUS_OK;
-    return (int)worst;
+    return (int)worst->status;
 }
 
 static void write_verdicts(const struct output *output, const struct options *options,
@@ -190,18 +192,36 @@ static void repeat_errors(const struct options *options, const GPtrArray *verdic
             output_complain(verdict->error);
 }
 
+/*
+ * An error alone does not take the place of a report that people may still need. A program that
+ * reads the file would take an old "ok" for the present state, so its formats are always replaced.
+ */
+static bool keeps_earlier_report(const struct options *options, const GPtrArray *verdicts)
+{
+    FOR_EACH (const struct verdict, verdict, verdicts)
+        if (verdict->diagnosis)
+            return false;
+    return (options_format_is(options, "text") || options_format_is(options, "html")) &&
+           output_would_replace(options->output);
+}
+
 static int report(const struct options *options, const GPtrArray *verdicts, GError **error)
 {
-    const struct verdict *worst = verdicts->pdata[0];
     struct output output;
-    // An error alone must not take the place of an earlier report.
-    bool keeps_file = !worst->diagnosis && options->output && options_format_is(options, "text");
-    bool written = output_open(&output, keeps_file ? nullptr : options->output, error);
+    struct options shown = *options;
+    if (keeps_earlier_report(options, verdicts)) {
+        g_autofree char *note =
+            g_strdup_printf("nothing was read, so %s is left as it was", options->output);
+        output_complain(note);
+        shown.output = nullptr;
+        shown.format = "text";
+    }
+    bool written = output_open(&output, shown.output, error);
     if (written) {
-        write_verdicts(&output, options, verdicts);
+        write_verdicts(&output, &shown, verdicts);
         written = output_close(&output, error);
     }
-    repeat_errors(options, verdicts);
+    repeat_errors(&shown, verdicts);
     return written || options->probe ? exit_status(options, verdicts) : STATUS_UNKNOWN;
 }
 
@@ -230,6 +250,8 @@ int command_check(const struct options *options, GError **error)
     sample_all(&checks, options, setup);
     if (options->all)
         drop_bystanders(&checks);
-    g_ptr_array_sort(verdicts, worst_first);
+    // Metrics number the replicas in this order, which must not change with their health.
+    if (!options_format_is(options, "prometheus"))
+        g_ptr_array_sort(verdicts, worst_first);
     return report(options, verdicts, error);
 }

@@ -24,7 +24,9 @@ static void exit_without_memory(const char *domain, GLogLevelFlags level, const 
 static int run(const struct options *options, GError **error)
 {
     if (!options->help && !options->version)
-        return options->command->run(options, error);
+        return output_spares(options->output, options->operands, error)
+                   ? options->command->run(options, error)
+                   : STATUS_UNKNOWN;
     struct output output;
     output_open(&output, nullptr, nullptr);
     if (options->help)

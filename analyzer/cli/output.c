@@ -14,14 +14,25 @@ static bool is_standard(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
-/* Any other link is replaced and not followed: someone else may have planted it. */
+/* No other link is ever followed: someone else may have planted it. */
+static bool names_a_descriptor(const char *path)
+{
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           g_str_has_prefix(path, "/proc/self/fd/");
+}
+
 static bool is_written_in_place(const char *path)
 {
     struct stat info;
     if (lstat(path, &info) != 0 || S_ISREG(info.st_mode))
         return false;
-    return !S_ISLNK(info.st_mode) || g_str_has_prefix(path, "/dev/std") ||
-           g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/proc/self/fd/");
+    return !S_ISLNK(info.st_mode) || names_a_descriptor(path);
+}
+
+static int open_in_place(const char *path, int flags)
+{
+    flags |= O_WRONLY | O_APPEND | O_CLOEXEC | (names_a_descriptor(path) ? 0 : O_NOFOLLOW);
+    return open(path, flags, 0666);
 }
 
 static bool fail_to_write(const char *path, int cause, GError **error)
@@ -43,6 +54,27 @@ bool output_check(const char *path, GError **error)
     return true;
 }
 
+bool output_would_replace(const char *path)
+{
+    struct stat info;
+    return !is_standard(path) && lstat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+           info.st_size > 0;
+}
+
+bool output_spares(const char *path, char *const *sources, GError **error)
+{
+    struct stat out;
+    struct stat in;
+    if (!output_would_replace(path) || stat(path, &out) != 0)
+        return true;
+    for (; *sources; sources++)
+        if ((is_standard(*sources) ? fstat(STDIN_FILENO, &in) : stat(*sources, &in)) == 0 &&
+            in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+            return fail(error, ERROR_USAGE, "-o would overwrite the source %s; name another file",
+                        path);
+    return true;
+}
+
 static int open_draft(struct output *output)
 {
     struct stat old;
@@ -61,14 +93,22 @@ bool output_open(struct output *output, const char *path, GError **error)
         return true;
     if (!output_check(path, error))
         return false;
-    int fd = is_written_in_place(path) ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC)
-                                       : open_draft(output);
+    int fd = is_written_in_place(path) ? open_in_place(path, 0) : open_draft(output);
     output->file = fd < 0 ? nullptr : fdopen(fd, "w");
     if (output->file)
         return true;
     fail_to_write(path, errno, error);
     g_clear_pointer(&output->draft, g_free);
     return false;
+}
+
+bool output_open_log(struct output *output, const char *path, GError **error)
+{
+    if (is_standard(path))
+        return output_open(output, nullptr, error);
+    int fd = open_in_place(path, O_CREAT);
+    *output = (struct output){.file = fd < 0 ? nullptr : fdopen(fd, "a"), .path = path};
+    return output->file || fail_to_write(path, errno, error);
 }
 
 bool output_close(struct output *output, GError **error)

@@ -1,6 +1,5 @@
 /* `poolscope watch`: rounds of samples until the time is up, a signal comes or all have exited. */
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -69,16 +68,6 @@ static bool follow_operands(struct monitor *monitor, char *const *operands, GErr
     return true;
 }
 
-/* A log is read while it grows, so it is appended to and not replaced. */
-static bool open_log(struct output *log, const char *path, GError **error)
-{
-    if (!path || strcmp(path, "-") == 0)
-        return output_open(log, nullptr, error);
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    *log = (struct output){.file = fd < 0 ? nullptr : fdopen(fd, "a"), .path = path};
-    return log->file || fail(error, ERROR_OUTPUT, "cannot write to %s: %s", path, strerror(errno));
-}
-
 /* A full disk is no reason to stop watching, and the old file's timestamp gives it away. */
 static void write_metrics(struct watch *watch, const struct monitor *monitor)
 {
@@ -133,7 +122,7 @@ int command_watch(const struct options *options, GError **error)
     wanted.session = &setup->session;
     g_autoptr(Monitor) monitor = monitor_new(&wanted, error);
     if (!monitor || !follow_operands(monitor, options->operands, error) ||
-        !open_log(&watch.log, options->output, error))
+        !output_open_log(&watch.log, options->output, error))
         return STATUS_UNKNOWN;
     run(&watch, monitor);
     errno = watch.log_failure;

@@ -301,6 +301,84 @@ static void report_goes_to_a_file(void **)
     assert_status(full, 3);
 }
 
+static void assert_file_has(const char *path, const char *part)
+{
+    g_autofree char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
+    assert_contains(text, part);
+}
+
+static void an_error_replaces_only_what_programs_read(void **)
+{
+    static const struct {
+        const char *format;
+        const char *error;
+        bool kept;
+    } cases[] = {
+        {"text", "UNKNOWN", true},
+        {"html", "UNKNOWN", true},
+        {"json", "\"unknown\"", false},
+        {"prometheus", "poolscope_up{program=\"unknown\",replica=\"0\"} 0", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *format = cases[i].format;
+        g_autoptr(Run) first =
+            run_poolscope("check -f %s -o %s 4194305", format, scratch_path(format));
+        assert_status(first, 3);
+        assert_file_has(scratch_path(format), cases[i].error);
+
+        const char *path = scratch_file(format, "earlier", -1);
+        g_autoptr(Run) second = run_poolscope("check -f %s -o %s 4194305", format, path);
+        assert_status(second, 3);
+        assert_file_has(path, cases[i].kept ? "earlier" : cases[i].error);
+        assert_int_equal(strstr(second->err, "left as it was") != nullptr, cases[i].kept);
+    }
+}
+
+static void one_lost_process_does_not_cost_the_report(void **)
+{
+    const char *path = scratch_file("both.txt", "earlier", -1);
+    g_autoptr(Run) run = run_poolscope("check --window 0 -o %s %d 4194305", path, healthy->pid);
+    assert_status(run, 3);
+    assert_file_has(path, "OK: ");
+    assert_file_has(path, "UNKNOWN: ");
+}
+
+static void a_source_is_never_overwritten(void **)
+{
+    g_autofree char *dump = nullptr;
+    assert_true(g_file_get_contents(DUMP, &dump, nullptr, nullptr));
+    const char *path = scratch_file("evidence.txt", dump, -1);
+    g_autoptr(Run) named = run_poolscope("check -o %s %s", path, path);
+    g_autoptr(Run) piped =
+        run_with((struct run_options){.input_path = path}, "stacks -o %s -", path);
+    assert_status(named, 3);
+    assert_status(piped, 3);
+    assert_file_has(path, dump);
+}
+
+static void a_log_follows_no_link_but_a_descriptor(void **)
+{
+    g_autoptr(Run) run = run_poolscope("watch --duration 0 -o /dev/stdout %d", starved->pid);
+    assert_status(run, 0);
+    assert_contains(run->out, "pool-starved");
+
+    assert_int_equal(symlink(scratch_path("victim"), scratch_path("planted")), 0);
+    g_autoptr(Run) linked =
+        run_poolscope("watch --duration 0 -o %s %d", scratch_path("planted"), starved->pid);
+    assert_status(linked, 3);
+    assert_false(g_file_test(scratch_path("victim"), G_FILE_TEST_EXISTS));
+}
+
+static void replicas_keep_their_numbers_when_one_is_sick(void **)
+{
+    g_autoptr(Run) run =
+        run_poolscope("check --window 0 -f prometheus %d %d", healthy->pid, starved->pid);
+    assert_status(run, 2);
+    assert_contains(run->out, "poolscope_status{program=\"StarvedPool\",replica=\"0\"} 0\n");
+    assert_contains(run->out, "poolscope_status{program=\"StarvedPool\",replica=\"1\"} 2\n");
+}
+
 static void a_dump_keeps_its_own_clock(void **)
 {
     g_autoptr(Run) run = run_command("env TZ=JST-9 '%s' check --format html %s", POOLSCOPE, DUMP);
@@ -362,6 +440,11 @@ int main(void)
         cmocka_unit_test(stacks_have_four_formats),
         cmocka_unit_test(options_narrow_the_verdict),
         cmocka_unit_test(report_goes_to_a_file),
+        cmocka_unit_test(an_error_replaces_only_what_programs_read),
+        cmocka_unit_test(one_lost_process_does_not_cost_the_report),
+        cmocka_unit_test(a_source_is_never_overwritten),
+        cmocka_unit_test(a_log_follows_no_link_but_a_descriptor),
+        cmocka_unit_test(replicas_keep_their_numbers_when_one_is_sick),
         cmocka_unit_test(a_dump_keeps_its_own_clock),
         cmocka_unit_test(stopped_process_is_reported_and_stays_stopped),
         cmocka_unit_test(no_output_holds_the_secret),
