@@ -10,14 +10,6 @@ enum {
     MOST_THREADS_NAMED = 100,
 };
 
-void json_write(FILE *out, json_t *json, bool indented)
-{
-    json_dumpf(json, out,
-               JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) |
-                   (indented ? JSON_INDENT(2) : JSON_COMPACT));
-    json_decref(json);
-}
-
 json_t *json_of_value(struct value value, enum unit unit)
 {
     if (!value.known || isinf(value.number))
@@ -108,28 +100,41 @@ json_t *json_of_episode(const struct episode *episode)
     return object;
 }
 
-static void add_diagnosis(json_t *report, const struct diagnosis *diagnosis)
+static json_t *json_of_not_checked(const struct not_checked *entry)
 {
-    json_object_set_new(report, "source", json_of_source(diagnosis));
-    json_object_set_new(report, "process", json_of_facts(diagnosis_process(diagnosis)));
-    FOR_EACH (const struct pool, pool, diagnosis->pools)
-        json_array_append_new(json_object_get(report, "pools"), json_of_facts(pool->subject));
-    FOR_EACH_VALUE (const struct not_checked, entry, diagnosis->not_checked)
-        json_array_append_new(json_object_get(report, "not_checked"),
-                              json_pack("{ss ss sb}", "rule", entry->rule->id, "reason",
-                                        entry->reason, "partly", entry->partly));
+    return json_pack("{ss ss sb}", "rule", entry->rule->id, "reason", entry->reason, "partly",
+                     entry->partly);
 }
 
 void report_json(FILE *out, const struct verdict *verdict, bool indented)
 {
-    json_t *report =
-        json_pack("{si ss ss* s{so} sn s[] s[] s[]}", "schema", JSON_SCHEMA, "status",
-                  status_names[verdict->status], "error", verdict->error, "source", "pid",
-                  json_of_pid(verdict->pid), "process", "pools", "findings", "not_checked");
-    if (verdict->diagnosis)
-        add_diagnosis(report, verdict->diagnosis);
+    const struct diagnosis *diagnosis = verdict->diagnosis;
+    struct json_stream stream = json_stream_begin(out, indented);
+    json_stream_add(&stream, "schema", json_integer(JSON_SCHEMA));
+    json_stream_add(&stream, "status", json_string(status_names[verdict->status]));
+    if (verdict->error)
+        json_stream_add(&stream, "error", json_string(verdict->error));
+    json_stream_add(&stream, "source",
+                    diagnosis ? json_of_source(diagnosis)
+                              : json_pack("{so}", "pid", json_of_pid(verdict->pid)));
+    json_stream_add(&stream, "process",
+                    diagnosis ? json_of_facts(diagnosis_process(diagnosis)) : json_null());
+
+    json_stream_open_list(&stream, "pools");
+    if (diagnosis)
+        FOR_EACH (const struct pool, pool, diagnosis->pools)
+            json_stream_add(&stream, nullptr, json_of_facts(pool->subject));
+    json_stream_close_list(&stream);
+
+    json_stream_open_list(&stream, "findings");
     FOR_EACH_VALUE (const struct episode, episode, verdict->episodes)
-        json_array_append_new(json_object_get(report, "findings"), json_of_episode(episode));
-    json_write(out, report, indented);
-    fputc('\n', out);
+        json_stream_add(&stream, nullptr, json_of_episode(episode));
+    json_stream_close_list(&stream);
+
+    json_stream_open_list(&stream, "not_checked");
+    if (diagnosis)
+        FOR_EACH_VALUE (const struct not_checked, entry, diagnosis->not_checked)
+            json_stream_add(&stream, nullptr, json_of_not_checked(entry));
+    json_stream_close_list(&stream);
+    json_stream_end(&stream);
 }

@@ -6,6 +6,8 @@
 
 #include "model/verdict.h"
 
+#include "report/json_stream.h"
+
 enum {
     JSON_SCHEMA = 1,
 };
@@ -20,6 +22,3 @@ json_t *json_of_episode(const struct episode *episode);
 json_t *json_of_value(struct value value, enum unit unit);
 /** RFC 3339, in UTC; null for UNKNOWN. */
 json_t *json_of_time(int64_t wall_time_ns);
-
-/** Writes @json, and ends it. */
-void json_write(FILE *out, json_t *json, bool indented);

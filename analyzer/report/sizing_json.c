@@ -87,12 +87,12 @@ static json_t *json_of_sizing(const struct sizing *sizing)
 
 void report_sizing_json(FILE *out, const struct diagnosis *diagnosis, const GPtrArray *sizings)
 {
-    json_t *pools = json_array();
+    struct json_stream stream = json_stream_begin(out, true);
+    json_stream_add(&stream, "schema", json_integer(JSON_SCHEMA));
+    json_stream_add(&stream, "source", diagnosis ? json_of_source(diagnosis) : json_null());
+    json_stream_open_list(&stream, "pools");
     FOR_EACH (const struct sizing, sizing, sizings)
-        json_array_append_new(pools, json_of_sizing(sizing));
-    json_write(out,
-               json_pack("{si so? so}", "schema", JSON_SCHEMA, "source",
-                         diagnosis ? json_of_source(diagnosis) : nullptr, "pools", pools),
-               true);
-    fputc('\n', out);
+        json_stream_add(&stream, nullptr, json_of_sizing(sizing));
+    json_stream_close_list(&stream);
+    json_stream_end(&stream);
 }

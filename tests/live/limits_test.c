@@ -55,6 +55,18 @@ static void a_long_cycle_is_one_finding(void **)
         2, "20000 threads wait for each other");
 }
 
+static void json_of_many_pools_takes_no_more_memory_than_text(void **)
+{
+    const char *script = scratch_file(
+        "pools",
+        "seq 30000 | awk '{ for (i = 1; i <= 2; i++) printf \"\\\"p%dx-%d\\\" Id=%d RUNNABLE\\n"
+        "at a.B.run(B.java:1)\\n\", $1, i, 2 * $1 + i }' | " CONFINED
+        " check --format json - | grep -c '\"grouped_by\"'",
+        -1);
+    g_autoptr(Run) run = run_command("sh '%s'", script);
+    assert_string_equal(run->out, "30000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -64,6 +76,7 @@ int main(void)
         cmocka_unit_test(deep_json_takes_no_stack),
         cmocka_unit_test(a_lack_of_memory_is_an_error),
         cmocka_unit_test(a_long_cycle_is_one_finding),
+        cmocka_unit_test(json_of_many_pools_takes_no_more_memory_than_text),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
