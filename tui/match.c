@@ -2,23 +2,43 @@
 
 #include <string.h>
 
+enum {
+    RECENT_ITEMS = 256,
+};
+
 struct matcher {
     const char *query;
+    size_t length;
+    char starts[3];    /* its first byte, in either case */
     GHashTable *known; /* stacks and interned names, to their enum tristate */
+    struct {
+        const void *item;
+        enum tristate matches;
+    } recent[RECENT_ITEMS]; /* a million threads share a few items, and GHashTable is slow for that
+                             */
 };
 
 struct matcher *matcher_new(struct arena *arena, const char *query)
 {
     struct matcher *matcher = arena_alloc(arena, sizeof *matcher);
     matcher->query = arena_string(arena, query);
+    matcher->length = strlen(query);
+    matcher->starts[0] = g_ascii_tolower(*query);
+    matcher->starts[1] = g_ascii_toupper(*query);
     matcher->known =
         arena_keep(arena, address_table_new(nullptr), (GDestroyNotify)g_hash_table_unref);
     return matcher;
 }
 
+/* strcasestr() prepares its query anew for each text, which takes longer than a short name does. */
 bool match_text(const struct matcher *matcher, const char *text)
 {
-    return !matcher || (text && *text && strcasestr(text, matcher->query));
+    if (!matcher)
+        return true;
+    for (; text && (text = strpbrk(text, matcher->starts)); text++)
+        if (strncasecmp(text, matcher->query, matcher->length) == 0)
+            return true;
+    return false;
 }
 
 bool match_frame(const struct matcher *matcher, const struct frame *frame)
@@ -26,9 +46,14 @@ bool match_frame(const struct matcher *matcher, const struct frame *frame)
     return match_text(matcher, frame->function) || match_text(matcher, frame->file);
 }
 
-static enum tristate recall(const struct matcher *matcher, const void *item)
+static enum tristate recall(struct matcher *matcher, const void *item)
 {
-    return (enum tristate)from_key(g_hash_table_lookup(matcher->known, item));
+    auto recent = &matcher->recent[address_hash(item) % RECENT_ITEMS];
+    if (recent->item != item || !recent->matches) {
+        recent->item = item;
+        recent->matches = (enum tristate)from_key(g_hash_table_lookup(matcher->known, item));
+    }
+    return recent->matches;
 }
 
 static bool remember(struct matcher *matcher, const void *item, bool matches)

@@ -3,7 +3,7 @@
 
 #include "model/diagnosis.h"
 
-/** @arena owns it. It remembers stacks, so it must not outlive their sample. */
+/** @query is not empty. @arena owns the result, which must not outlive the sample that it meets. */
 struct matcher *matcher_new(struct arena *arena, const char *query);
 
 /* A nullptr @matcher matches everything, and a nullptr @text nothing else. */

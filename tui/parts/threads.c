@@ -103,11 +103,29 @@ static const struct table table = {
     .identify = threads_identify,
 };
 
+/* A million threads are far more than the CPU's cache, and each leads to its name by a pointer. */
+static void fetch_ahead(const GPtrArray *members, unsigned at, bool with_name)
+{
+    enum {
+        AHEAD = 16,
+    };
+    if (at + 2 * AHEAD >= members->len)
+        return;
+    const struct thread *far = ((const struct member *)members->pdata[at + 2 * AHEAD])->thread;
+    __builtin_prefetch(&far->is_virtual);
+    if (!with_name)
+        return;
+    __builtin_prefetch(&far->name);
+    __builtin_prefetch(&far->task);
+    __builtin_prefetch(((const struct member *)members->pdata[at + AHEAD])->thread->name);
+}
+
 GPtrArray *threads_listed(struct page *page, const GPtrArray *members, unsigned *left_out)
 {
     GPtrArray *listed = arena_list(page->arena);
     unsigned virtual_threads = 0;
     FOR_EACH (struct member, member, members) {
+        fetch_ahead(members, member_at, page->filter != nullptr);
         if (page->filter && !match_member(page->filter, member))
             continue;
         if (member->thread->is_virtual && virtual_threads++ >= MAX_LISTED_VIRTUAL_THREADS)
