@@ -129,6 +129,15 @@ static void each_kind_is_read(void **)
     }
 }
 
+static void an_owner_shows_a_wait_without_its_state(void **)
+{
+    g_autofree char *text = sample_text("actuator.json");
+    g_autofree char *stateless = replaced(text, "\"BLOCKED\"", "null");
+    g_autofree char *seen = read_bytes(stateless, -1);
+    assert_contains(seen, "left UNKNOWN>right");
+    assert_contains(seen, "right UNKNOWN>left");
+}
+
 static void assert_same(const char *clean, const char *bytes, gssize length, const char *how)
 {
     g_autofree char *wanted = read_bytes(clean, -1);
@@ -313,6 +322,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_is_read),
+        cmocka_unit_test(an_owner_shows_a_wait_without_its_state),
         cmocka_unit_test(blanks_and_line_ends_do_not_matter),
         cmocka_unit_test(a_log_around_each_line_does_not_matter),
         cmocka_unit_test(a_byte_order_mark_decides_the_encoding),

@@ -114,6 +114,7 @@ static void add_actuator_thread(struct java_dump *java, const json_t *object)
     record->thread->daemon = json_is_true(json_object_get(object, "daemon"));
     record->awaited = java_lock_parse(dump, string_at(object, "lockName"));
     record->owner_id = id_at(object, "lockOwnerId");
+    record->entering = record->owner_id && record->thread->state == THREAD_UNKNOWN;
     size_t i = 0;
     const json_t *item = nullptr;
     json_array_foreach (json_object_get(object, "stackTrace"), i, item)
