@@ -7,11 +7,13 @@
 #include "base/text.h"
 #include "report/chain.h"
 #include "report/html_parts.h"
-#include "report/phrases.h"
+#include "report/pool_rows.h"
 
 enum {
     PLACES_NAMED = 4,
-    THREADS_NAMED = 20,
+    THREADS_NAMED = 8,
+    REMARKS_OF_A_RULE = 20,
+    MOST_ROWS = 500,
     OPEN_POOLS = 3,
 };
 
@@ -22,6 +24,8 @@ struct section {
     unsigned number; /* keeps its anchors apart from those of other processes */
     struct arena *arena;
     GString *text;
+    const GPtrArray *rows; /* of pools */
+    unsigned pools_left_out;
 };
 
 void html_printf(FILE *out, const char *format, ...)
@@ -83,8 +87,7 @@ static void write_advice(const struct section *section, const struct episode *ep
     FOR_EACH (const struct member, member, finding->members)
         g_ptr_array_add(names, (gpointer)thread_label(member->thread));
     fputs("<dl>\n", section->out);
-    if (!episode->ended && episode->diagnosis->source != SOURCE_CORE)
-        write_term(section->out, "Now", finding->now);
+    write_term(section->out, "Now", phrase_now(episode));
     write_term(section->out, "Fix", finding->advice);
     text_append_list(fresh_text(section), names, THREADS_NAMED);
     write_term(section->out, "Threads", section->text->str);
@@ -122,7 +125,6 @@ static void write_finding(const struct section *section, const struct episode *e
 
 static void write_findings(const struct section *section)
 {
-    unsigned remarks = 0;
     unsigned warnings = 0;
     FOR_EACH_VALUE (const struct episode, episode, section->verdict->episodes) {
         if (episode->finding->severity <= SEVERITY_INFO)
@@ -130,23 +132,39 @@ static void write_findings(const struct section *section)
         fputs(warnings++ ? "" : "<h2>Findings</h2>\n", section->out);
         write_finding(section, episode);
     }
+}
+
+static void write_remarks(const struct section *section)
+{
+    g_autoptr(GHashTable) by_rule = address_table_new((GDestroyNotify)g_ptr_array_unref);
+    unsigned left_out = 0;
     FOR_EACH_VALUE (const struct episode, episode, section->verdict->episodes) {
         const struct finding *finding = episode->finding;
         if (finding->severity > SEVERITY_INFO)
             continue;
-        fputs(remarks++ ? "" : "<details><summary>For information</summary>\n<ul>\n", section->out);
-        html_printf(section->out, "<li>%s: %s. <span class=\"faint\">%s</span></li>\n",
-                    finding->rule->id, finding->summary, finding->advice ?: "");
+        if (g_hash_table_size(by_rule) == 0)
+            fputs("<details><summary>For information</summary>\n<ul>\n", section->out);
+        GPtrArray *same = list_at(by_rule, finding->rule);
+        g_ptr_array_add(same, (gpointer)finding);
+        if (same->len > REMARKS_OF_A_RULE)
+            left_out++;
+        else
+            html_printf(section->out, "<li>%s: %s. <span class=\"faint\">%s</span></li>\n",
+                        finding->rule->id, finding->summary, finding->advice ?: "");
     }
-    fputs(remarks ? "</ul>\n</details>\n" : "", section->out);
+    if (left_out > 0)
+        html_printf(section->out, "<li>and %u more like these</li>\n", left_out);
+    fputs(g_hash_table_size(by_rule) ? "</ul>\n</details>\n" : "", section->out);
 }
 
-static void write_pool_name(FILE *out, const struct pool *pool)
+static void write_row_name(const struct section *section, const GPtrArray *row)
 {
-    html_printf(out, "%s", pool->name);
-    if (pool->severity > SEVERITY_INFO)
-        html_printf(out, " <span class=\"tag %s\">%s</span>", severity_names[pool->severity],
-                    severity_names[pool->severity]);
+    enum severity severity = ((const struct pool *)row->pdata[0])->severity;
+    pool_row_cell(fresh_text(section), row, COLUMN_POOL);
+    html_printf(section->out, "%s", section->text->str);
+    if (severity > SEVERITY_INFO)
+        html_printf(section->out, " <span class=\"tag %s\">%s</span>", severity_names[severity],
+                    severity_names[severity]);
 }
 
 static void write_pool_table(const struct section *section)
@@ -155,46 +173,67 @@ static void write_pool_table(const struct section *section)
     fputs("<h2>Pools</h2>\n<div class=\"wide\"><table class=\"pools\">\n<tr>", out);
     for (enum pool_column column = 0; column < POOL_COLUMNS; column++)
         html_printf(out, "<th>%s</th>", pool_column_titles[column]);
-    FOR_EACH (const struct pool, pool, section->verdict->diagnosis->pools) {
+    FOR_EACH (const GPtrArray, row, section->rows) {
         html_printf(out, "</tr>\n<tr><td class=\"name\"><a href=\"#s%u-%s\">", section->number,
-                    pool->id);
-        write_pool_name(out, pool);
+                    ((const struct pool *)row->pdata[0])->id);
+        write_row_name(section, row);
         fputs("</a></td>", out);
         for (enum pool_column column = COLUMN_KIND; column < POOL_COLUMNS; column++) {
-            phrase_pool_cell(fresh_text(section), pool, column);
+            pool_row_cell(fresh_text(section), row, column);
             html_printf(out, "<td class=\"%s\">%s</td>",
                         column == COLUMN_MOSTLY_IN ? "name" : "figure", section->text->str);
         }
     }
     fputs("</tr>\n</table></div>\n", out);
+    if (section->pools_left_out > 0)
+        html_printf(out, "<p class=\"faint\">%u more are left out.</p>\n", section->pools_left_out);
 }
 
-static void write_queued_types(const struct section *section, const struct executor *executor)
+static void write_queued_types(const struct section *section, const GPtrArray *row)
 {
+    g_autoptr(Tally) types = tally_new();
+    FOR_EACH (const struct pool, pool, row)
+        if (pool->executor)
+            FOR_EACH_VALUE (const struct tally_entry, type, pool->executor->queued_types)
+                tally_add(types, type->item, type->count);
     GString *text = fresh_text(section);
-    FOR_EACH_VALUE (const struct tally_entry, type, executor->queued_types)
+    const GArray *ranked = tally_ranked(types);
+    FOR_EACH_VALUE (const struct tally_entry, type, ranked)
         g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", type->count,
                                (const char *)type->item);
     if (text->len)
         html_printf(section->out, "<p>At the head of the queue: %s</p>\n", text->str);
 }
 
-static void write_pool_stacks(const struct section *section, const struct pool *pool, bool open)
+static void append_states(GString *out, const GPtrArray *row)
+{
+    for (enum activity activity = 0; activity < ACTIVITIES; activity++) {
+        unsigned count = 0;
+        FOR_EACH (const struct pool, pool, row)
+            count += pool->activities[activity];
+        if (count)
+            g_string_append_printf(out, "%s%u %s", out->len ? ", " : "", count,
+                                   activity_names[activity]);
+    }
+}
+
+static void write_row_stacks(const struct section *section, const GPtrArray *row, bool may_open)
 {
     FILE *out = section->out;
-    GString *states = fresh_text(section);
-    for (enum activity activity = 0; activity < ACTIVITIES; activity++)
-        if (pool->activities[activity])
-            g_string_append_printf(states, "%s%u %s", states->len ? ", " : "",
-                                   pool->activities[activity], activity_names[activity]);
-    html_printf(out, "<details%s><summary>", open ? " open" : "");
-    write_pool_name(out, pool);
+    const struct pool *first = row->pdata[0];
+    bool telling =
+        subject_number(first->subject, FACT_POOL_BUSY) > 0 || first->severity > SEVERITY_INFO;
+    html_printf(out, "<details%s><summary>", may_open && telling ? " open" : "");
+    write_row_name(section, row);
+    append_states(fresh_text(section), row);
     // A link to what is inside a closed <details> opens it.
     html_printf(out, " <span class=\"faint\">%s</span></summary>\n<div id=\"s%u-%s\">\n",
-                states->len ? states->str : "no threads", section->number, pool->id);
-    if (pool->executor)
-        write_queued_types(section, pool->executor);
-    html_flame(out, section->verdict->diagnosis->catalog, pool->members);
+                section->text->len ? section->text->str : "no threads", section->number, first->id);
+    write_queued_types(section, row);
+    GPtrArray *members = arena_list(section->arena);
+    FOR_EACH (const struct pool, pool, row)
+        g_ptr_array_extend(members, pool->members, nullptr, nullptr);
+    html_flame(out, section->verdict->diagnosis->catalog, members);
     fputs("</div></details>\n", out);
 }
 
@@ -202,14 +241,11 @@ static void write_stacks(const struct section *section)
 {
     const struct diagnosis *diagnosis = section->verdict->diagnosis;
     fputs("<h2>Stacks</h2>\n<p class=\"faint\">In the last sample. Callers are below, a box is as "
-          "wide as its share of the "
-          "threads, and the application's frames are bold. Point at one for its full name.</p>\n",
+          "wide as its share of the threads, and the application's frames are bold. Point at one "
+          "for its full name.</p>\n",
           section->out);
-    FOR_EACH (const struct pool, pool, diagnosis->pools) {
-        bool busy = subject_number(pool->subject, FACT_POOL_BUSY) > 0;
-        write_pool_stacks(section, pool,
-                          pool_at < OPEN_POOLS && (busy || pool->severity > SEVERITY_INFO));
-    }
+    FOR_EACH (const GPtrArray, row, section->rows)
+        write_row_stacks(section, row, row_at < OPEN_POOLS);
     GPtrArray *others = arena_list(section->arena);
     FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
         struct member *member = member_of(diagnosis, thread);
@@ -239,10 +275,13 @@ static void write_limits(FILE *out, const struct diagnosis *diagnosis)
 static void write_section(FILE *out, const struct verdict *verdict, unsigned number)
 {
     g_autoptr(GString) text = g_string_new(nullptr);
-    struct section section = {out, verdict, number, arena_new(), text};
+    struct section section = {out, verdict, number, .arena = arena_new(), .text = text};
     write_header(&section);
     if (verdict->diagnosis) {
+        section.rows =
+            pool_rows(section.arena, verdict->diagnosis, MOST_ROWS, &section.pools_left_out);
         write_findings(&section);
+        write_remarks(&section);
         if (verdict->diagnosis->pools->len > 0) {
             write_pool_table(&section);
             html_trends(out, verdict);
@@ -268,7 +307,7 @@ void report_html(FILE *out, const GPtrArray *verdicts)
     FOR_EACH (const struct verdict, verdict, verdicts)
         write_section(out, verdict, verdict_at + 1);
     fputs("<footer>Written by poolscope " POOLSCOPE_VERSION
-          ". It holds names, types and counts, and none "
-          "of the application's values.</footer>\n</body>\n</html>\n",
+          ". It holds names, types and counts, and none of the application's "
+          "values.</footer>\n</body>\n</html>\n",
           out);
 }

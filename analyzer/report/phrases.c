@@ -118,6 +118,12 @@ void phrase_date(GString *out, const struct diagnosis *diagnosis)
     g_string_append(out, utc ? " UTC" : "");
 }
 
+const char *phrase_now(const struct episode *episode)
+{
+    bool is_past = episode->ended || episode->diagnosis->source == SOURCE_CORE;
+    return is_past ? nullptr : episode->finding->now;
+}
+
 void phrase_place(GString *out, const struct member *member)
 {
     member = member->mounted ?: member;

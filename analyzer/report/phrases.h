@@ -20,6 +20,9 @@ void phrase_span(GString *out, const struct episode *episode);
 
 /** "2027-01-05 14:03:07 UTC". The sample must have a time. */
 void phrase_date(GString *out, const struct diagnosis *diagnosis);
+/** What to do at once; nullptr if the rule does not say, or it is too late for that. */
+const char *phrase_now(const struct episode *episode);
+
 /** "FutureTask.get, called from OrderService.summary (OrderService.java:31)" */
 void phrase_place(GString *out, const struct member *member);
 /** "4 wait in FutureTask.get, called from ...": a line (char *) for each of the @most common. */

@@ -37,7 +37,7 @@ void report_text_finding(GString *out, const struct episode *episode, bool colou
         phrase_span(out, episode);
         g_string_append_c(out, '\n');
     }
-    if (finding->now && !episode->ended && diagnosis->source != SOURCE_CORE)
+    if (phrase_now(episode))
         g_string_append_printf(out, "  Now: %s\n", finding->now);
     if (finding->advice)
         g_string_append_printf(out, "  Fix: %s\n", finding->advice);

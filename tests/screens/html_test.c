@@ -71,6 +71,18 @@ static void markup_from_the_target_stays_text(void **)
     assert_int_equal(json_integer_at(found, "flames"), 4);
 }
 
+static void like_pools_share_a_row(void **)
+{
+    g_autoptr(GString) dump = g_string_new(nullptr);
+    for (int id = 0; id < 60; id++)
+        g_string_append_printf(dump,
+                               "\"pool-%d-thread-%d\" Id=%d RUNNABLE\nat a.B.run(B.java:1)\n\n",
+                               id / 2 + 1, id % 2 + 1, id + 1);
+    g_autoptr(json_t) found = inspect(scratch_file("many.txt", dump->str, -1), 0);
+    assert_contains(json_text_at(found, "pools"), "pool-N-thread (30 like pools)");
+    assert_int_equal(json_integer_at(found, "flames"), 1);
+}
+
 static void an_error_is_a_page_too(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format html './<b>\xff.txt'");
@@ -85,6 +97,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_has_every_part),
         cmocka_unit_test(markup_from_the_target_stays_text),
+        cmocka_unit_test(like_pools_share_a_row),
         cmocka_unit_test(an_error_is_a_page_too),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

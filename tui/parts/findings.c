@@ -66,7 +66,7 @@ void findings_add(struct page *page, const struct episode *episode, enum detail 
         if (page->sample->diagnosis->samples > 1)
             add_times(page, episode, link);
     }
-    if (finding->now && !episode->ended && episode->diagnosis->source != SOURCE_CORE)
+    if (phrase_now(episode))
         page_text(page, link, STYLE_KEY, "   Now: ", STYLE_PLAIN, finding->now);
     if (finding->advice)
         page_text(page, link, STYLE_KEY, "   Fix: ", STYLE_PLAIN, finding->advice);
