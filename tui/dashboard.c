@@ -9,7 +9,7 @@ const struct view *const tab_views[TABS] = {&pools_view,   &findings_view, &chai
                                             &threads_view, &locals_view,   &timeline_view,
                                             &cpu_view};
 
-void place_clear(void *place)
+static void place_clear(void *place)
 {
     g_clear_pointer(&((struct place *)place)->title, g_free);
     g_clear_pointer(&((struct place *)place)->filter, g_free);

@@ -62,12 +62,10 @@ extern const struct view *const tab_views[TABS];
 struct dashboard *dashboard_new(const struct session_setup *setup, int64_t interval_ns);
 void dashboard_free(struct dashboard *dashboard);
 
-/** Starts afresh on @sources, or on the picker if that is nullptr. The sampler must not be locked.
- */
+/** Starts afresh on @sources, or for nullptr on the picker. The sampler must not be locked. */
 void dashboard_open(struct dashboard *dashboard, char *const *sources);
 
 struct place *dashboard_place(const struct dashboard *dashboard);
-void place_clear(void *place);
 
 /** Brings the page up to date with the feed and the place. The selection stays on its item. */
 void dashboard_update(struct dashboard *dashboard);

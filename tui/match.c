@@ -11,11 +11,11 @@ struct matcher {
     size_t length;
     char starts[3];    /* its first byte, in either case */
     GHashTable *known; /* stacks and interned names, to their enum tristate */
+    /* Spares a million threads, which share a few items, a lookup each. */
     struct {
         const void *item;
         enum tristate matches;
-    } recent[RECENT_ITEMS]; /* a million threads share a few items, and GHashTable is slow for that
-                             */
+    } recent[RECENT_ITEMS];
 };
 
 struct matcher *matcher_new(struct arena *arena, const char *query)

@@ -39,8 +39,7 @@ void text_append_time(GString *out, int64_t wall_time_ns, enum time_style style)
 /** Parses "250ms", "5s", "2m", "1h" or "0". */
 bool text_parse_duration(const char *text, int64_t *ns);
 
-/** The entry of the nullptr-terminated @names that @word is closest to; nullptr if there are none.
- */
+/** The entry of the nullptr-terminated @names that @word is closest to; nullptr without any. */
 const char *text_nearest(const char *word, const char *const *names);
 
 /** The position of @word in the nullptr-terminated @names, or -1. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "catalog/references.h"
 
@@ -25,7 +26,7 @@ static bool read_bound(struct document *document, const struct node *node, const
                              unit_names[unit]);
     if (unit == UNIT_SECONDS && node->kind == NODE_SCALAR &&
         text_parse_duration(node_text(node), &ns)) {
-        *bound = (double)ns / 1e9;
+        *bound = seconds_of(ns);
         return true;
     }
     return read_number(document, node, key, bound);

@@ -9,6 +9,12 @@
 
 #include "base/text.h"
 
+static void progress_clear(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs("\033[K", stderr);
+}
+
 static bool is_standard(const char *path)
 {
     return !path || strcmp(path, "-") == 0;
@@ -143,12 +149,6 @@ void progress_show(const char *what, double share)
     g_string_append(text, what);
     text_append_column(line, text->str, (size.ws_col ?: 80) - 1);
     fputs(g_string_append_c(line, '\r')->str, stderr);
-}
-
-void progress_clear(void)
-{
-    if (isatty(STDERR_FILENO))
-        fputs("\033[K", stderr);
 }
 
 void output_complain(const char *message)

@@ -32,7 +32,6 @@ bool output_has_colour(const struct output *output);
 
 /** One line on standard error that each call replaces, if that is a terminal. */
 void progress_show(const char *what, double share);
-void progress_clear(void);
 
 /** Prints "poolscope: MESSAGE" on standard error. */
 void output_complain(const char *message);

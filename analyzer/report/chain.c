@@ -128,10 +128,10 @@ static bool add_link(struct tracer *tracer, struct chain_link link, gconstpointe
     return link.depth < MOST_DEPTH && tracer->links->len < MOST_LINKS;
 }
 
+/* The next three call each other, as deep as add_link() lets them. */
 static void trace_members(struct tracer *tracer, const GPtrArray *members, unsigned depth,
                           const char *via);
 
-// Recursion is add_link() bounds the depth.
 static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned depth,
                         const struct leads *leads)
 {
@@ -153,7 +153,6 @@ static void trace_queue(struct tracer *tracer, const struct pool *pool, unsigned
                       "served by");
 }
 
-// Recursion is add_link() bounds the depth.
 static void trace_waits(struct tracer *tracer, const GPtrArray *members, unsigned depth)
 {
     const struct wait *wait = wait_of(members->pdata[0]);
@@ -191,7 +190,6 @@ static const struct member *first_undrawn(const struct tracer *tracer, const GPt
     return nullptr;
 }
 
-// Recursion is add_link() bounds the depth.
 static void trace_members(struct tracer *tracer, const GPtrArray *members, unsigned depth,
                           const char *via)
 {

@@ -20,8 +20,7 @@ static void append_amount(GString *out, double number)
         text_append_number(out, number);
 }
 
-/* Appends @pattern, with the next of the doubles in place of each "#" (an amount) or "@" (a time).
- */
+/* Appends @pattern, with the next of the doubles for each "#" (an amount) or "@" (a time). */
 static void say(GString *out, const char *pattern, ...)
 {
     va_list numbers;

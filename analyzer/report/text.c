@@ -20,7 +20,7 @@ static const char *const colours[] = {[STATUS_OK] = "\033[32m",
                                       [STATUS_UNKNOWN] = "\033[1;35m"};
 #define PLAIN "\033[0m"
 
-void report_text_finding(GString *out, const struct episode *episode, bool colour)
+static void append_finding(GString *out, const struct episode *episode, bool colour)
 {
     const struct finding *finding = episode->finding;
     const struct diagnosis *diagnosis = episode->diagnosis;
@@ -61,7 +61,7 @@ static void append_findings(GString *out, const struct verdict *verdict, bool co
         if (episodes_by_rule(by_rule, episode)->len > MOST_FINDINGS_OF_A_RULE)
             left_out++;
         else
-            report_text_finding(g_string_append_c(out, '\n'), episode, colour);
+            append_finding(g_string_append_c(out, '\n'), episode, colour);
     }
     if (left_out > 0)
         g_string_append_printf(out, "\n%u more like these; --format json has them all\n", left_out);

@@ -12,8 +12,7 @@ struct sample {
     GHashTable *derived;
 };
 
-/** Takes @verdict, which follows @entries. For a large one it does here what would later hold up a
- * key. */
+/** Takes @verdict, which follows @entries. It does at once what would later hold up a key. */
 struct sample *sample_new(struct verdict *verdict, const GPtrArray *entries);
 void sample_free(struct sample *sample);
 

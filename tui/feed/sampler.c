@@ -22,7 +22,7 @@ struct sampler {
 };
 
 /* The session's progress callback is given no context. */
-static _Thread_local struct sampler *this_sampler;
+static thread_local struct sampler *this_sampler;
 
 static void note_progress(const char *what, double share)
 {

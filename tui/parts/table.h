@@ -16,8 +16,7 @@ struct cell {
     int width;
 };
 
-/** A column sorts by its number, largest first, or else by its text. It draws the text by default.
- */
+/** A column sorts by its number, largest first, or else by its text. By default it draws that. */
 struct column {
     const char *title;
     int width;      /* negative to align right */

@@ -40,6 +40,5 @@ void line_cut(struct line *line, int width);
 void line_cut_name(struct line *line, int width);
 /** Adds @part, padded or cut to @width columns; a negative width aligns right. */
 void line_add_cell(struct line *line, struct line *part, int width);
-/** Gives @style to every occurrence of @query, in any case; with a nullptr one, to the whole line.
- */
+/** Gives @style to every occurrence of @query, in any case; for nullptr, to the whole line. */
 void line_restyle(struct line *line, const char *query, enum style style);

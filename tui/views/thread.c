@@ -1,5 +1,4 @@
-/* One thread: what it does, whom it waits for, who waits for it, its stack and its thread-locals.
- */
+/* One thread: its state, whom it waits for, who waits for it, its stack and thread-locals. */
 #include <math.h>
 
 #include "base/text.h"

@@ -29,8 +29,7 @@ const char *dump_text(struct dump *dump, const char *text, size_t length);
 const char *dump_text_until(struct dump *dump, const char *text, const char *stops);
 
 struct thread *dump_find_thread(const struct dump *dump, uint64_t id);
-/** Ends the stack before it, and starts this thread's. A nullptr or empty @name makes it unnamed.
- */
+/** Ends the stack before it, and starts this thread's. Its @name may be nullptr or empty. */
 struct thread *dump_add_thread(struct dump *dump, uint64_t id, const char *name);
 /** Does nothing between stacks. */
 void dump_add_frame(struct dump *dump, const struct frame *frame);

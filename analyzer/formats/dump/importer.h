@@ -12,8 +12,7 @@ struct import_context {
 };
 
 struct importer {
-    /** Where in @line a dump of this kind starts, or nullptr. What comes before is a log's prefix.
-     */
+    /** Where in @line such a dump starts, or nullptr. What comes before is a log's prefix. */
     const char *(*find_start)(const char *line);
     /** Its start is too common a line to end another dump. */
     bool starts_faintly;
@@ -23,8 +22,7 @@ struct importer {
     bool (*read_line)(void *state, const struct line *line);
     /** Completes the snapshot and frees @state. */
     void (*finish)(void *state);
-    /** Words, one of which is in every line that find_start() accepts; none if there are no such.
-     */
+    /** Words, one of which is in every line that find_start() accepts; or none. */
     const char *marks[8];
 };
 

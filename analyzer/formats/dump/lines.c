@@ -82,8 +82,7 @@ static void check_limits(struct lines *lines)
     uint64_t expansion = 0;
     uint64_t unpacked = input_unpacked(lines->input, &expansion);
     g_autofree char *why = nullptr;
-    // A file is as long as it is, and a log that was truncated in place starts with any number of
-    // NULs.
+    // A plain file has an end, and a log that was truncated in place can start with many NULs.
     if (lines->unbroken_bytes > MAX_UNBROKEN_BYTES && input_seekable_fd(lines->input) < 0)
         why = g_strdup_printf("goes past the limit of %d MB without a line end",
                               MAX_UNBROKEN_BYTES >> 20);

@@ -7,8 +7,7 @@
 struct origin *origin_new(void);
 void origin_free(struct origin *origin);
 
-/** Why @dump must be of another process, as in "their pids differ"; nullptr if it can be this one.
- */
+/** Why @dump must be of another process, as in "their pids differ"; or nullptr. */
 const char *origin_contradiction(const struct origin *origin, const struct dump *dump);
 
 void origin_learn(struct origin *origin, const struct dump *dump);

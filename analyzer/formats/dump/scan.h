@@ -51,8 +51,7 @@ static inline const char *scan_blanks(const char *text)
     return text;
 }
 
-/** Reads digits of @base, in base 16 with or without "0x". nullptr, and @value kept, without any.
- */
+/** Reads digits of @base, in base 16 with or without "0x". With none, nullptr and @value kept. */
 static inline const char *scan_number(const char *text, unsigned base, uint64_t *value)
 {
     if (!text || !(base == 16 ? g_ascii_isxdigit(*text) : g_ascii_isdigit(*text)))

@@ -1,9 +1,12 @@
-/* screen_timer STEP... -- COMMAND...: runs a command on an 80x24 terminal, and prints a line for
+/*
+ * screen_timer STEP... -- COMMAND...: runs a command on an 80x24 terminal, and prints a line for
  * each step:
  *   await=TEXT  the milliseconds from the start until TEXT has been written
  *   keys=KEYS   the milliseconds until the median key and the slowest are answered, and the
- * position of that one; each of the keys must change the screen type=KEYS   nothing; it types them
- *   idle=N      the percentage of a core used over N seconds, and the peak resident megabytes */
+ *               position of that one; each of the keys must change the screen
+ *   type=KEYS   nothing; it types them
+ *   idle=N      the percentage of a core used over N seconds, and the peak resident megabytes
+ */
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
