@@ -1,8 +1,8 @@
 /*
  * A session keeps every name and stack that it has met, so one that ran for weeks beside a process
  * which churns threads or classes would grow without end. When it has grown, a successor runs
- * beside it until it knows as much, and then takes over. A session that fails, or that was
- * opened before the process became what it is, is replaced at once.
+ * beside it until it knows as much, and then takes over. A session that fails is replaced at
+ * once.
  */
 #include "monitor/follower.h"
 
@@ -24,9 +24,10 @@ enum {
 
 struct reading {
     struct session *session;
-    struct captures *captures;       /* or nullptr */
-    struct diagnosis *latest;        /* nullptr if the last sample failed */
-    struct process_entry *opened_as; /* or nullptr */
+    struct captures *captures; /* or nullptr */
+    struct diagnosis *latest;  /* nullptr if the last sample failed */
+    const char *runtime;       /* these two as they were when the follower was last named */
+    const char *program;
     size_t warm_names;
     unsigned partial_samples; /* in a row */
 };
@@ -35,14 +36,12 @@ static struct reading *reading_open(const struct follower *follower, GError **er
 {
     const struct watch_context *context = follower->context;
     g_autofree char *pid = g_strdup_printf("%d", follower->pid);
-    g_autoptr(ProcessEntry) entry = process_describe(follower->pid);
     struct session *session =
         session_open((char *[]){pid, nullptr}, context->setup->session, error);
     if (!session)
         return nullptr;
     struct reading *reading = g_new0(struct reading, 1);
     reading->session = session;
-    reading->opened_as = g_steal_pointer(&entry);
     if (context->vault)
         reading->captures = captures_new(context->vault, context->setup->warn);
     return reading;
@@ -54,7 +53,6 @@ static void reading_free(struct reading *reading)
         return;
     captures_free(reading->captures);
     session_free(reading->session);
-    process_entry_free(reading->opened_as);
     g_free(reading);
 }
 
@@ -75,17 +73,6 @@ static bool has_outgrown(const struct reading *reading)
 {
     return session_names_count(reading->session) >
            reading->warm_names + MAX(reading->warm_names, LEAST_GROWTH);
-}
-
-/* A launcher script execs its service, and a launcher loads its runtime. A JVM does neither. */
-static bool has_become_another(const struct reading *reading)
-{
-    const struct process_entry *was = reading->opened_as;
-    if (!was || (strcmp(was->runtime, "hotspot") == 0))
-        return false;
-    g_autoptr(ProcessEntry) is = process_describe(was->pid);
-    return is &&
-           (strcmp(is->runtime, was->runtime) != 0 || g_strcmp0(is->program, was->program) != 0);
 }
 
 /* A runtime that was still starting when it was opened can be read if it is opened again. */
@@ -165,15 +152,14 @@ static bool successor_is_ready(struct follower *follower)
 static struct reading *advance_successor(struct follower *follower)
 {
     const struct reading *current = follower->current;
-    bool changed = has_become_another(current);
-    bool ailing = changed || is_worth_reopening(current);
+    bool ailing = is_worth_reopening(current);
     if (ailing)
         g_clear_pointer(&follower->successor, reading_free);
     if (!follower->successor && (ailing || has_outgrown(current)))
         follower->successor = reading_open(follower, nullptr);
     if (follower->successor &&
         (!reading_next(follower->successor, nullptr) ||
-         (ailing && !changed && current->latest && follower->successor->partial_samples > 0)))
+         (ailing && current->latest && follower->successor->partial_samples > 0)))
         g_clear_pointer(&follower->successor, reading_free);
     if (!follower->successor || !(ailing || successor_is_ready(follower)))
         return nullptr;
@@ -191,15 +177,27 @@ static void note_readable(struct follower *follower, const char *failure)
         tell(&(struct event){.kind = EVENT_UNREADABLE, .reason = failure}, follower);
 }
 
+/* The session follows a launcher into its service, whose name the follower then takes. */
+static void update_name(struct follower *follower)
+{
+    struct reading *reading = follower->current;
+    const struct snapshot *snapshot = reading->latest->snapshot;
+    if (snapshot->runtime == reading->runtime && snapshot->program == reading->program)
+        return;
+    reading->runtime = snapshot->runtime;
+    reading->program = snapshot->program;
+    g_autoptr(ProcessEntry) entry = process_describe(follower->pid);
+    if (!entry || g_strcmp0(entry->program, follower->name) == 0)
+        return;
+    g_clear_pointer(&follower->program, g_free);
+    g_free(follower->name);
+    follower->name = g_strdup(entry->program);
+}
+
 static void judge(struct follower *follower)
 {
     g_autoptr(Verdict) verdict = session_verdict(follower->current->session, false);
-    const struct process_entry *entry = follower->current->opened_as;
-    if (entry && g_strcmp0(entry->program, follower->name) != 0) {
-        g_clear_pointer(&follower->program, g_free);
-        g_free(follower->name);
-        follower->name = g_strdup(entry->program);
-    }
+    update_name(follower);
     note_readable(follower, verdict->error);
     alerts_update(follower->alerts, verdict, clock_now_ns());
 }
