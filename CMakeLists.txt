@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(poolscope VERSION 0.1.0 LANGUAGES C)
+project(poolscope VERSION 0.2.0 LANGUAGES C)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   message(FATAL_ERROR "poolscope is for Linux on x86-64, not ${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}")

@@ -94,6 +94,14 @@ void text_redact_urls(char *text)
     drop_parameters(text);
 }
 
+bool text_is_plain_name(const char *bytes, size_t length)
+{
+    bool plain = true;
+    for (size_t i = 0; i < length; i++)
+        plain &= bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != ':' && bytes[i] != '=';
+    return plain;
+}
+
 size_t text_character_width(gunichar character)
 {
     if (character < 128)

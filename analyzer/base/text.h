@@ -10,6 +10,9 @@ char *text_sanitise(const char *bytes, size_t length);
 /** Drops, in place, the credentials and query of each URL in @text. */
 void text_redact_urls(char *text);
 
+/** Holds for nearly all names, and only if neither text_sanitise() nor that would change it. */
+bool text_is_plain_name(const char *bytes, size_t length);
+
 /** Terminal columns that valid UTF-8 @text takes. */
 size_t text_width(const char *text);
 size_t text_character_width(gunichar character);

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/allocator.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "model/verdict.h"
@@ -41,6 +42,7 @@ int main(int argc, char **argv)
     static char buffer[64 << 10];
     g_autoptr(GError) error = nullptr;
     struct options options = {};
+    allocator_tune();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, exit_without_memory, &options);
     // Both become errors of write(), which are then reported with the right status.
     signal(SIGPIPE, SIG_IGN);

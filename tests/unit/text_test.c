@@ -37,9 +37,29 @@ static void other_names_are_kept(void **)
         assert_redacted(names[i], names[i]);
 }
 
+static void a_plain_name_needs_no_cleaning(void **)
+{
+    static const char *const pieces[] = {"jdbc", ":", "/", "//", "?", "=",    ";",    "#",
+                                         "@",    " ", "a", "7",  "-", "\033", "\x7f", "\xe9"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    unsigned plain = 0;
+    for (int round = 0; round < 20000; round++) {
+        g_autoptr(GString) name = g_string_new(nullptr);
+        for (int left = g_rand_int_range(random, 1, 9); left > 0; left--)
+            g_string_append(name, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+        if (!text_is_plain_name(name->str, name->len))
+            continue;
+        plain++;
+        g_autofree char *safe = text_sanitise(name->str, name->len);
+        assert_redacted(safe, name->str);
+    }
+    assert_true(plain > 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(credentials_and_queries_are_dropped),
-                                       cmocka_unit_test(other_names_are_kept)};
+                                       cmocka_unit_test(other_names_are_kept),
+                                       cmocka_unit_test(a_plain_name_needs_no_cleaning)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -334,15 +334,6 @@ static size_t append_utf8(char *text, const gunichar2 *units, size_t count)
     return (size_t)(out - text);
 }
 
-/* Nearly all names are such that neither decoding, sanitising nor redaction would change them. */
-static bool is_plain(const char *bytes, size_t length)
-{
-    bool plain = true;
-    for (size_t i = 0; i < length; i++)
-        plain &= bytes[i] >= ' ' && bytes[i] <= '~' && bytes[i] != ':' && bytes[i] != '=';
-    return plain;
-}
-
 const char *heap_name(struct heap *heap, oop string)
 {
     oop array = heap_is(heap, string, IS_STRING) ? heap_ref(heap, string, "value") : 0;
@@ -358,7 +349,7 @@ const char *heap_name(struct heap *heap, oop string)
     char *latin1 = (char *)units;
     if (!memory_read(heap->memory, array + klass->bytes, units, count * width))
         return nullptr;
-    if (width == 1 && is_plain(latin1, count)) {
+    if (width == 1 && text_is_plain_name(latin1, count)) {
         latin1[count] = '\0';
         return names_string(heap->vm->names, latin1);
     }
