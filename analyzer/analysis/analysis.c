@@ -79,6 +79,7 @@ void analysis_derive(struct analysis *analysis, struct diagnosis *diagnosis)
     cycles_derive(analysis, diagnosis);
     convoys_derive(diagnosis);
     pool_facts_derive(diagnosis);
+    pool_chains_derive(diagnosis);
     census_derive(diagnosis);
     FOR_EACH (struct pool, pool, diagnosis->pools)
         rates_derive(analysis, pool, diagnosis->snapshot);

@@ -119,6 +119,7 @@ void motion_derive(struct analysis *analysis, struct diagnosis *diagnosis);
 void cycles_derive(struct analysis *analysis, struct diagnosis *diagnosis);
 void convoys_derive(struct diagnosis *diagnosis);
 void pool_facts_derive(struct diagnosis *diagnosis);
+void pool_chains_derive(struct diagnosis *diagnosis);
 void census_derive(struct diagnosis *diagnosis);
 void rates_derive(struct analysis *analysis, struct pool *pool, const struct snapshot *snapshot);
 void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis);

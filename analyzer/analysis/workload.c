@@ -86,6 +86,11 @@ const char *workload_refusal(struct arena *arena, const struct diagnosis *diagno
     if (is_given(given, FIGURE_COMPUTE_S) && is_given(given, FIGURE_WAIT_S) &&
         is_given(given, FIGURE_RATE))
         return nullptr;
+    if (pool->awaited && subject_number(pool->awaited->subject, FACT_POOL_QUEUED) > 0)
+        return arena_printf(arena,
+                            "its workers wait in the queue of %s, which more of them would only "
+                            "lengthen: size that pool first",
+                            pool->awaited->name);
     return lack_of_tasks(arena, diagnosis, pool->subject);
 }
 

@@ -76,9 +76,10 @@ struct pool {
     GPtrArray *members;
     struct subject *subject; /* whose members are the workers */
     unsigned activities[ACTIVITIES];
-    enum severity severity;   /* of its worst finding */
-    struct pool_track *track; /* private to analysis, and only until the next sample */
-    bool hidden;              /* the user asked for other pools */
+    enum severity severity;     /* of its worst finding */
+    const struct pool *awaited; /* see FACT_POOL_AWAITED_POOL; or nullptr */
+    struct pool_track *track;   /* private to analysis, and only until the next sample */
+    bool hidden;                /* the user asked for other pools */
 };
 
 struct finding {

@@ -84,7 +84,7 @@ struct rulebook {
     struct catalog *catalog;
     GPtrArray *rules; /* causes before their effects */
     GArray *ignores;
-    uint64_t digest; /* of the texts that it was made from, and of poolscope's version */
+    uint64_t digest; /* of the user's rules and ignores, and of the version for the built-in ones */
     struct arena *arena;
 };
 

@@ -43,7 +43,7 @@ struct reader {
     const struct source_setup *setup;
     const struct runtime *runtime; /* nullptr if the process is read as machine code alone */
     void *state;
-    char *executable;
+    uint64_t incarnation;
     struct native *native;      /* nullptr until it is needed */
     const char *runtime_fault;  /* why a runtime that is there could not be read */
     const char *unread_runtime; /* its name */
@@ -76,11 +76,10 @@ static void choose_runtime(struct reader *reader)
 
 struct reader *reader_open(struct target *target, const struct source_setup *setup, GError **error)
 {
-    struct reader reader = {.target = target, .setup = setup};
+    struct reader reader = {target, setup, .incarnation = target_incarnation(target)};
     choose_runtime(&reader);
     if (!reader.state && !target_check_alive(target, error))
         return nullptr;
-    reader.executable = target_executable(target);
     return g_memdup2(&reader, sizeof reader);
 }
 
@@ -89,7 +88,6 @@ static void reader_clear(struct reader *reader)
     if (reader->runtime)
         reader->runtime->free(reader->state);
     native_free(reader->native);
-    g_free(reader->executable);
     *reader = (struct reader){.target = reader->target, .setup = reader->setup};
 }
 
@@ -102,11 +100,11 @@ void reader_free(struct reader *reader)
 
 void reader_follow(struct reader *reader)
 {
-    g_autofree char *executable = target_executable(reader->target);
+    uint64_t incarnation = target_incarnation(reader->target);
     bool generated_code = reader->generates_code;
-    if (executable && g_strcmp0(executable, reader->executable) != 0) {
+    if (incarnation && incarnation != reader->incarnation) {
         reader_clear(reader);
-        reader->executable = g_steal_pointer(&executable);
+        reader->incarnation = incarnation;
     }
     if (reader->runtime)
         return;

@@ -11,6 +11,10 @@
 #include "target/state.h"
 #include "target/tasks.h"
 
+enum {
+    AUXILIARY_WORDS = 128,
+};
+
 struct target *target_new(void)
 {
     struct target *target = g_new0(struct target, 1);
@@ -126,6 +130,19 @@ char *target_executable(struct target *target)
         return nullptr;
     path_cut_deleted(path);
     return g_strdup(path);
+}
+
+/* Each exec gives the auxiliary vector new addresses. */
+uint64_t target_incarnation(struct target *target)
+{
+    uint64_t words[AUXILIARY_WORDS];
+    g_auto(Descriptor) fd =
+        target->core ? -1 : openat(target->proc_fd, "auxv", O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(fd, words, sizeof words);
+    uint64_t hash = 0;
+    for (ssize_t i = 0; i < length / (ssize_t)sizeof *words; i++)
+        hash = hash_mix(hash, words[i]);
+    return hash;
 }
 
 static int64_t monotonic_offset_ns(int directory, const char *path)

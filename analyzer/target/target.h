@@ -52,6 +52,10 @@ void target_forget_mappings(struct target *target);
 /** The path of its executable, not sanitised; nullptr if unknown. The caller frees it. */
 char *target_executable(struct target *target);
 
+/** A number that changes when a live process executes a program, even the same one; 0 if unknown.
+ */
+uint64_t target_incarnation(struct target *target);
+
 /** The target's own CLOCK_MONOTONIC, which a time namespace can shift; -1 for a core. */
 int64_t target_monotonic_ns(struct target *target);
 

@@ -1,5 +1,6 @@
 /* What runbooks depend on: exit statuses, options, output streams and JSON keys, on real JVMs. */
 #include "live/verdicts.h"
+#include "support/python.h"
 
 #include <signal.h>
 #include <string.h>
@@ -129,6 +130,21 @@ static void target_that_exits_meanwhile_is_never_ok(void **)
     assert_contains(all, "exited");
 }
 
+static struct run *check_across_exec(struct program *launcher)
+{
+    program_await_ready(launcher);
+    struct run *run =
+        run_start((struct run_options){}, "check --window 10m --interval 50ms %d", launcher->pid);
+    wait_until(samples_taken(run->pid) >= 5);
+    program_send_line(launcher, "go");
+    program_await_ready(launcher);
+    long before = samples_taken(run->pid);
+    wait_until(samples_taken(run->pid) > before + 20);
+    kill(launcher->pid, SIGKILL);
+    assert_status(run_finish(run), 2);
+    return run;
+}
+
 static void launcher_is_followed_into_its_service(void **)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", starved->pid);
@@ -138,17 +154,20 @@ static void launcher_is_followed_into_its_service(void **)
     g_autoptr(Program) launcher =
         program_spawn("bash -c 'mapfile -d \"\" words <%s; echo ready; read; exec \"${words[@]}\"'",
                       scratch_file("command", command, (gssize)length));
-    program_await_ready(launcher);
-    g_autoptr(Run) run =
-        run_start((struct run_options){}, "check --window 10m --interval 50ms %d", launcher->pid);
-    wait_until(samples_taken(run->pid) >= 5);
-    program_send_line(launcher, "go");
-    program_await_ready(launcher);
-    long before = samples_taken(run->pid);
-    wait_until(samples_taken(run->pid) > before + 20);
-    kill(launcher->pid, SIGKILL);
-    assert_status(run_finish(run), 2);
+    g_autoptr(Run) run = check_across_exec(launcher);
     assert_contains(run->out, "pool-starved");
+}
+
+static void an_interpreter_is_followed_into_another_script(void **)
+{
+    static const char script[] =
+        "import os, sys\nprint('ready', flush=True)\nsys.stdin.readline()\n"
+        "os.execv(sys.executable, [sys.executable, '-B'] + sys.argv[1:])\n";
+    g_autofree char *service = python_script("starved_pool");
+    g_autoptr(Program) launcher = program_spawn(SYSTEM_PYTHON " %s '%s' sick",
+                                                scratch_file("launcher.py", script, -1), service);
+    g_autoptr(Run) run = check_across_exec(launcher);
+    assert_contains(run->out, "starved_pool.py");
 }
 
 static void denied_access_names_the_privilege(void **)
@@ -432,6 +451,7 @@ int main(void)
         cmocka_unit_test(zombie_is_never_ok),
         cmocka_unit_test(target_that_exits_meanwhile_is_never_ok),
         cmocka_unit_test(launcher_is_followed_into_its_service),
+        cmocka_unit_test(an_interpreter_is_followed_into_another_script),
         cmocka_unit_test(denied_access_names_the_privilege),
         cmocka_unit_test(text_leads_with_the_verdict),
         cmocka_unit_test(bare_source_is_checked_without_a_terminal),

@@ -67,6 +67,17 @@ static void a_starved_pool_is_not_sized(void **)
     assert_true(json_is_null(json_at(run->json, "pools.0.recommended_threads")));
 }
 
+static void a_pool_behind_another_is_neither_blamed_first_nor_sized(void **)
+{
+    g_autoptr(Program) sample = java_start(jdk_at_least(8), "PoolBehindPool sick");
+    g_autoptr(Run) check = run_poolscope("check %d", sample->pid);
+    assert_contains(check->out, "WARNING: pool price-worker is saturated");
+    assert_contains(check->out, "served by 2 of price-worker");
+    g_autoptr(Run) run =
+        run_poolscope("size --format json --window 1s --pool api* %d", sample->pid);
+    assert_contains(json_text_at(run->json, "pools.0.cannot_size"), "queue of price-worker");
+}
+
 static void given_figures_show_their_working(void **)
 {
     g_autoptr(Run) run =
@@ -100,6 +111,7 @@ int main(void)
         live_test(the_advice_clears_a_saturated_pool),
         live_test(a_recording_shows_a_queue_for_permits),
         live_test(a_starved_pool_is_not_sized),
+        live_test(a_pool_behind_another_is_neither_blamed_first_nor_sized),
         live_test(given_figures_show_their_working),
         live_test(bad_figures_are_named),
     };

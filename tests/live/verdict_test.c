@@ -99,6 +99,7 @@ static const struct verdict verdicts[] = {
     {"MaxUnreachable healthy", .inspect = maximum_is_reachable},
     {"SlowDependency sick", WARNING("pool-monopolised"), .pools = "api-worker", "RecommendationRequest,127.0.0.1:", .also = "pool-saturated"},
     HEALTHY("SlowDependency"),
+    HEALTHY("PoolBehindPool"),
     {"CallerRuns sick", WARNING("caller-runs"), .words = "request-worker,CallerRuns.makeThumbnail", .also = "pool-saturated"},
     {"CallerRuns brief", INFO("caller-runs"), .words = "photo-importer", .also = "pool-saturated"},
     HEALTHY("CallerRuns"),
