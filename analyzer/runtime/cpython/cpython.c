@@ -58,10 +58,11 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     python->layout = layout;
     python->runtime = location.runtime;
     python->version = names_take(names, version_text(location.version));
+    python->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     python->salt = g_random_int();
     python->heap = objects_new(target, &python->layout);
     python->glimpse = objects_new(target, &python->layout);
-    python->codes = codes_new(target, names);
+    python->codes = codes_new(names);
     python->threads = address_table_new(python_thread_free);
     python->turnover = turnover_new();
     python->local_names = address_table_new(nullptr);

@@ -32,12 +32,9 @@ struct code {
 };
 
 struct codes {
-    struct target *target;
     struct names *names;
     GHashTable *by_address;
     unsigned checks;
-    GArray *requests;
-    GArray *identities;
 };
 
 static remote_addr untagged(uint64_t reference)
@@ -162,15 +159,10 @@ static void code_free(void *pointer)
     g_free(code);
 }
 
-struct codes *codes_new(struct target *target, struct names *names)
+struct codes *codes_new(struct names *names)
 {
     struct codes *codes = g_new(struct codes, 1);
-    *codes = (struct codes){target,
-                            names,
-                            address_table_new(code_free),
-                            0,
-                            ARRAY_OF(struct read_request),
-                            ARRAY_OF(struct identity)};
+    *codes = (struct codes){names, address_table_new(code_free), 0};
     return codes;
 }
 
@@ -179,8 +171,6 @@ void codes_free(struct codes *codes)
     if (!codes)
         return;
     g_hash_table_unref(codes->by_address);
-    g_array_unref(codes->requests);
-    g_array_unref(codes->identities);
     g_free(codes);
 }
 
@@ -189,35 +179,13 @@ void codes_forget(struct codes *codes)
     g_hash_table_remove_all(codes->by_address);
 }
 
-static size_t identity_bytes(const struct layout *layout)
+static struct identity identity_of(struct objects *objects, remote_addr code)
 {
-    return MIN((size_t)(layout->code_lines + WORD - layout->code_file), sizeof(struct identity));
-}
-
-/* Drops each known code object of @frames whose address now holds another. */
-static void check_codes(struct codes *codes, const struct layout *layout, const GArray *frames)
-{
-    codes->checks++;
-    g_array_set_size(codes->requests, 0);
-    g_array_set_size(codes->identities, frames->len);
-    FOR_EACH_VALUE (const struct python_frame, frame, frames) {
-        struct code *code = g_hash_table_lookup(codes->by_address, as_key(frame->code));
-        if (!code || code->checked_at == codes->checks)
-            continue;
-        code->checked_at = codes->checks;
-        struct read_request request = {
-            field_at(frame->code, layout->code_file),
-            &g_array_index(codes->identities, struct identity, codes->requests->len),
-            identity_bytes(layout), false};
-        g_array_append_val(codes->requests, request);
-    }
-    target_read_batch(codes->target, (void *)codes->requests->data, codes->requests->len);
-    FOR_EACH_VALUE (const struct read_request, request, codes->requests) {
-        gpointer key = as_key(field_at(request->address, -layout->code_file));
-        const struct code *code = g_hash_table_lookup(codes->by_address, key);
-        if (!request->done || memcmp(request->buffer, &code->identity, request->length) != 0)
-            g_hash_table_remove(codes->by_address, key);
-    }
+    const struct layout *layout = objects->layout;
+    struct identity identity = {};
+    memory_read(objects->memory, field_at(code, layout->code_file), &identity,
+                MIN((size_t)(layout->code_lines + WORD - layout->code_file), sizeof identity));
+    return identity;
 }
 
 static GBytes *read_table(struct objects *objects, remote_addr bytes)
@@ -272,8 +240,7 @@ static struct code *code_at(struct codes *codes, struct objects *objects, remote
         code->first_traceable =
             (int64_t)int_of(objects, address, layout->code_first_traceable) * INSTRUCTION_BYTES;
     }
-    memory_read(objects->memory, field_at(address, layout->code_file), &code->identity,
-                identity_bytes(layout));
+    code->identity = identity_of(objects, address);
     g_hash_table_insert(codes->by_address, as_key(address), code);
     return code;
 }
@@ -316,25 +283,43 @@ static bool name_frame(struct codes *codes, struct objects *objects, struct pyth
     return true;
 }
 
-void codes_prepare(struct codes *codes, struct objects *objects, const GArray *frames)
+/* Drops a known code object whose address now holds another. Returns whether one is left. */
+static bool confirm_code(struct codes *codes, struct objects *objects, remote_addr address)
+{
+    struct code *code = g_hash_table_lookup(codes->by_address, as_key(address));
+    if (!code || code->checked_at == codes->checks)
+        return code != nullptr;
+    code->checked_at = codes->checks;
+    struct identity now = identity_of(objects, address);
+    return memcmp(&now, &code->identity, sizeof now) == 0 ||
+           !g_hash_table_remove(codes->by_address, as_key(address));
+}
+
+void codes_prepare(struct codes *codes, struct objects *objects, const GArray *addresses)
 {
     const struct layout *layout = objects->layout;
-    const int parts[] = {layout->code_name, layout->code_file, layout->code_lines};
-    g_autoptr(GArray) unknown = ARRAY_OF(remote_addr);
-    g_autoptr(GArray) next = ARRAY_OF(remote_addr);
+    g_autoptr(GArray) parts = ARRAY_OF(remote_addr);
     if (g_hash_table_size(codes->by_address) > MAX_TABLE_ENTRIES)
         codes_forget(codes);
-    check_codes(codes, layout, frames);
+    codes->checks++;
+    memory_prefetch(objects->memory, addresses);
+    FOR_EACH_VALUE (const remote_addr, code, addresses) {
+        if (confirm_code(codes, objects, *code))
+            continue;
+        const remote_addr own[] = {word_of(objects, *code, layout->code_name),
+                                   word_of(objects, *code, layout->code_file),
+                                   word_of(objects, *code, layout->code_lines)};
+        g_array_append_vals(parts, own, G_N_ELEMENTS(own));
+    }
+    memory_prefetch(objects->memory, parts);
+}
+
+void frames_list_codes(const GArray *frames, GArray *addresses)
+{
+    guint at = addresses->len;
+    g_array_set_size(addresses, at + frames->len);
     FOR_EACH_VALUE (const struct python_frame, frame, frames)
-        if (!g_hash_table_contains(codes->by_address, as_key(frame->code)))
-            g_array_append_val(unknown, frame->code);
-    memory_prefetch(objects->memory, unknown);
-    g_array_set_size(next, unknown->len * G_N_ELEMENTS(parts));
-    for (guint i = 0; i < next->len; i++)
-        g_array_index(next, remote_addr, i) =
-            word_of(objects, g_array_index(unknown, remote_addr, i / G_N_ELEMENTS(parts)),
-                    parts[i % G_N_ELEMENTS(parts)]);
-    memory_prefetch(objects->memory, next);
+        g_array_index(addresses, remote_addr, at++) = frame->code;
 }
 
 unsigned frames_name(struct codes *codes, struct objects *objects, GArray *frames)

@@ -28,15 +28,18 @@ enum walk_end frames_walk(struct objects *objects, remote_addr state, GArray *fr
 void frames_prefetch(struct objects *objects, const GArray *states);
 
 /** Code objects that have been read. An address may be reused, so it is checked at each use. */
-struct codes *codes_new(struct target *target, struct names *names);
+struct codes *codes_new(struct names *names);
 void codes_free(struct codes *codes);
 void codes_forget(struct codes *codes);
 
+/** Appends the address of the code of each of @frames to @addresses. */
+void frames_list_codes(const GArray *frames, GArray *addresses);
+
 /**
- * Makes ready to name @frames, which may be of many threads: drops the known code objects whose
- * addresses now hold others, and loads the pages of the unknown ones.
+ * Makes ready to name the frames that run the code at @addresses: drops the known code objects
+ * whose addresses now hold others, and loads the pages of the unknown ones.
  */
-void codes_prepare(struct codes *codes, struct objects *objects, const GArray *frames);
+void codes_prepare(struct codes *codes, struct objects *objects, const GArray *addresses);
 
 /**
  * Names prepared @frames, outermost first, and returns how many innermost ones are left that make

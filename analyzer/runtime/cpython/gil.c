@@ -25,7 +25,7 @@ static bool is_unexplained(const struct python_thread *read)
 static void await_waiters(struct python_reading *reading, remote_addr gil)
 {
     struct cpython *python = reading->python;
-    const struct capture *capture = &python->capture;
+    struct capture capture;
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     FOR_EACH (struct python_thread, read, reading->threads)
         if (is_unexplained(read))
@@ -35,10 +35,9 @@ static void await_waiters(struct python_reading *reading, remote_addr gil)
         clock_sleep_until(clock_now_ns() + POLL_NS);
         for (guint i = open->len; i-- > 0;) {
             const struct python_thread *read = open->pdata[i];
-            enum blocked_capture result =
-                blocked_capture(python->target, read->tid, &python->capture);
-            if (result == CAPTURED && capture->call == SYS_futex &&
-                is_part_of_gil(python, gil, capture->di))
+            enum blocked_capture result = blocked_capture(python->target, read->tid, &capture);
+            if (result == CAPTURED && capture.call == SYS_futex &&
+                is_part_of_gil(python, gil, capture.di))
                 read->thread->global_lock = GLOBAL_LOCK_WANTED;
             if (result != CAPTURE_RUNNING)
                 g_ptr_array_remove_index_fast(open, i);

@@ -1,6 +1,8 @@
 /* What the files of the CPython reader share. */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/limits.h"
 #include "model/catalog.h"
 #include "runtime/cpython/containers.h"
@@ -18,7 +20,8 @@ struct python_thread {
     uint64_t ident; /* as threading.get_ident() */
     GArray *states; /* remote_addr of its PyThreadState in each interpreter, innermost first */
     GArray *frames; /* struct python_frame, innermost first */
-    const struct stack *stack;
+    enum stack_end end;
+    const struct stack *stack; /* nullptr while frames are newer */
     struct task_progress progress;
     bool at_rest; /* it has not run since progress was read, before the frames were */
     bool running;
@@ -52,7 +55,7 @@ struct cpython {
     struct pattern_index *loops;     /* struct executor_entry */
     struct pattern_index *waits;     /* struct wait_entry */
     struct pattern_index *resources; /* struct resource_entry */
-    struct capture capture;
+    pthread_mutex_t lock; /* while two threads read stacks: guards glimpse, codes, names */
 };
 
 /** One sample in the making. */

@@ -2,9 +2,11 @@
 #include <sys/syscall.h>
 
 #include "runtime/cpython/reading.h"
+#include "target/sweep.h"
 
 enum {
-    BATCH_THREADS = 56,
+    /* Two batches hold fewer than 64 descriptors: with two threads, growing that table is slow. */
+    BATCH_THREADS = 24,
     RESTING_TRIES = 2,
     /*
      * A torn walk pairs a caller from one moment with a callee from the next. That happens to at
@@ -28,7 +30,7 @@ static enum walk_end walk(struct objects *objects, const struct python_thread *t
     return end;
 }
 
-static void publish(struct cpython *python, struct python_thread *thread, enum stack_end end)
+static void publish(struct cpython *python, struct python_thread *thread)
 {
     unsigned count = 0;
     FOR_EACH_VALUE (const struct python_frame, frame, thread->frames)
@@ -39,19 +41,19 @@ static void publish(struct cpython *python, struct python_thread *thread, enum s
     for (unsigned at = 0; at < count; at++)
         named[at] = frame_at(thread, at)->named;
     thread->stack = names_stack(python->names, named, MIN(count, MAX_STACK_DEPTH),
-                                count > MAX_STACK_DEPTH ? STACK_TOO_DEEP : end);
+                                count > MAX_STACK_DEPTH ? STACK_TOO_DEEP : thread->end);
 }
 
 /* Returns false if the thread runs. Without the right to see its call, its state must do. */
 static bool read_call(struct cpython *python, struct python_thread *thread)
 {
-    const struct capture *capture = &python->capture;
-    enum blocked_capture result = blocked_capture(python->target, thread->tid, &python->capture);
-    thread->call = result == CAPTURED ? capture->call : NO_CALL;
+    struct capture capture;
+    enum blocked_capture result = blocked_capture(python->target, thread->tid, &capture);
+    thread->call = result == CAPTURED ? capture.call : NO_CALL;
     // A timed wait that a stop interrupted goes on as restart_syscall, with its arguments intact.
     bool futex = thread->call == SYS_futex || thread->call == SYS_restart_syscall;
-    thread->futex = futex ? capture->di : 0;
-    thread->timed = futex ? capture->r10 != 0 || thread->call == SYS_restart_syscall
+    thread->futex = futex ? capture.di : 0;
+    thread->timed = futex ? capture.r10 != 0 || thread->call == SYS_restart_syscall
                           : thread->call == SYS_clock_nanosleep || thread->call == SYS_nanosleep;
     thread->gone = result == CAPTURE_GONE;
     thread->running = result == CAPTURE_RUNNING ||
@@ -118,8 +120,11 @@ static bool read_by_agreement(struct cpython *python, struct python_thread *thre
     for (unsigned walks = 0; agreeing < AGREEING_WALKS && walks < MOST_WALKS; walks++) {
         if (!walk_again(python, thread, agreeing ? other : frames))
             continue;
-        if (!agreeing)
-            codes_prepare(python->codes, python->glimpse, frames);
+        if (!agreeing) {
+            g_autoptr(GArray) codes = ARRAY_OF(remote_addr);
+            frames_list_codes(frames, codes);
+            codes_prepare(python->codes, python->glimpse, codes);
+        }
         unsigned depth = agreeing
                              ? common_depth(frames, other)
                              : frames->len - frames_name(python->codes, python->glimpse, frames);
@@ -149,7 +154,7 @@ bool python_thread_rests(struct cpython *python, const struct python_thread *thr
 struct bracket {
     struct python_thread *thread;
     struct progress_meter meter;
-    enum walk_end end;
+    enum walk_end walk_end;
 };
 
 /* Returns whether the thread needs reading, and is off the CPU. */
@@ -164,40 +169,47 @@ static bool open_bracket(struct cpython *python, struct bracket *bracket)
     return read_call(python, thread) && !thread->gone;
 }
 
-/* Reads those of up to BATCH_THREADS @threads that rest throughout. They share one view. */
+/* The threads share one view of the memory, which is newer than the start of each bracket. */
+static void walk_together(struct cpython *python, GArray *brackets)
+{
+    g_autoptr(GArray) states = ARRAY_OF(remote_addr);
+    g_autoptr(GArray) codes = ARRAY_OF(remote_addr);
+    struct objects *objects = glimpse_anew(python);
+    FOR_EACH_VALUE (const struct bracket, bracket, brackets)
+        g_array_append_vals(states, bracket->thread->states->data, bracket->thread->states->len);
+    frames_prefetch(objects, states);
+    FOR_EACH_VALUE (struct bracket, bracket, brackets) {
+        bracket->walk_end = walk(objects, bracket->thread, bracket->thread->frames);
+        frames_list_codes(bracket->thread->frames, codes);
+    }
+    codes_prepare(python->codes, objects, codes);
+    FOR_EACH_VALUE (struct bracket, bracket, brackets)
+        bracket->thread->end = name_as_it_stands(python, bracket->thread, bracket->walk_end);
+}
+
+/* Reads those of up to BATCH_THREADS @threads that rest throughout. */
 static void read_resting(struct cpython *python, struct python_thread *const *threads, size_t count)
 {
     g_autoptr(GArray) brackets = ARRAY_OF(struct bracket);
-    g_autoptr(GArray) states = ARRAY_OF(remote_addr);
-    g_autoptr(GArray) frames =
-        g_array_sized_new(FALSE, FALSE, sizeof(struct python_frame), (guint)count * USUAL_DEPTH);
     for (size_t i = 0; i < count; i++) {
-        struct python_thread *thread = threads[i];
-        struct bracket bracket = {thread, progress_meter_open(python->target, thread->tid),
-                                  WALK_WHOLE};
-        if (open_bracket(python, &bracket)) {
+        struct bracket bracket = {.thread = threads[i],
+                                  .meter = progress_meter_open(python->target, threads[i]->tid)};
+        if (open_bracket(python, &bracket))
             g_array_append_val(brackets, bracket);
-            g_array_append_vals(states, thread->states->data, thread->states->len);
-        } else {
+        else
             progress_meter_close(&bracket.meter);
-        }
     }
-    struct objects *objects = glimpse_anew(python);
-    frames_prefetch(objects, states);
-    FOR_EACH_VALUE (struct bracket, bracket, brackets) {
-        bracket->end = walk(objects, bracket->thread, bracket->thread->frames);
-        g_array_append_vals(frames, bracket->thread->frames->data, bracket->thread->frames->len);
-    }
-    codes_prepare(python->codes, objects, frames);
+    if (brackets->len == 0)
+        return;
+    pthread_mutex_lock(&python->lock);
+    walk_together(python, brackets);
+    pthread_mutex_unlock(&python->lock);
     FOR_EACH_VALUE (struct bracket, bracket, brackets) {
         struct python_thread *thread = bracket->thread;
-        enum stack_end end = name_as_it_stands(python, thread, bracket->end);
         thread->at_rest = is_unchanged(python, &bracket->meter, thread);
         progress_meter_close(&bracket->meter);
-        if (thread->at_rest) {
-            thread->running = target_is_core(python->target) && thread->call == NO_CALL;
-            publish(python, thread, end);
-        }
+        thread->running = target_is_core(python->target) && thread->call == NO_CALL;
+        thread->stack = nullptr;
     }
 }
 
@@ -215,18 +227,30 @@ static void read_restless(struct cpython *python, struct python_thread *thread)
     if (!agreed)
         g_array_set_size(thread->frames, 0);
     thread->gone = !agreed && !task_state(python->target, thread->tid);
-    publish(python, thread, agreed ? STACK_COMPLETE : STACK_NOT_SAMPLED);
+    thread->end = agreed ? STACK_COMPLETE : STACK_NOT_SAMPLED;
+    thread->stack = nullptr;
+}
+
+struct all_threads {
+    struct cpython *python;
+    const GPtrArray *threads;
+};
+
+static void read_batch(void *context, size_t first, size_t count)
+{
+    const struct all_threads *all = context;
+    read_resting(all->python, (struct python_thread *const *)all->threads->pdata + first, count);
 }
 
 void python_read_stacks(struct cpython *python, const GPtrArray *threads)
 {
-    for (guint first = 0; first < threads->len; first += BATCH_THREADS) {
-        struct python_thread *const *batch = (struct python_thread *const *)threads->pdata + first;
-        size_t count = MIN(threads->len - first, BATCH_THREADS);
-        read_resting(python, batch, count);
-        for (size_t i = 0; i < count; i++)
-            if (!batch[i]->at_rest && !batch[i]->gone)
-                read_restless(python, batch[i]);
+    sweep_threads(python->target, threads->len, BATCH_THREADS, read_batch,
+                  &(struct all_threads){python, threads});
+    FOR_EACH (struct python_thread, thread, threads) {
+        if (!thread->at_rest && !thread->gone)
+            read_restless(python, thread);
+        if (!thread->stack && !thread->gone)
+            publish(python, thread);
     }
 }
 

@@ -5,19 +5,10 @@
 #include "base/clock.h"
 #include "runtime/native/reading.h"
 #include "target/running.h"
+#include "target/sweep.h"
 
 static constexpr int64_t STOP_DEADLINE_NS = 250 * NS_PER_MS;
 static constexpr int64_t RESUME_DEADLINE_NS = 50 * NS_PER_MS;
-
-enum {
-    THREADS_WORTH_A_HELPER = 128,
-};
-
-/* The kernel's part of reading a thread takes most of the time, and two readers can overlap it. */
-struct sweep {
-    const struct native_reading *reading;
-    guint next; /* the first task that no reader has taken */
-};
 
 struct hunt {
     struct native_reading *reading;
@@ -183,27 +174,13 @@ static void list_tasks(struct native_reading *reading)
     }
 }
 
-static void *sweep_tasks(void *argument)
+static void refresh_some(void *context, size_t first, size_t count)
 {
-    struct sweep *sweep = argument;
-    const GPtrArray *tasks = sweep->reading->tasks;
-    for (guint at; (at = __atomic_fetch_add(&sweep->next, 1, __ATOMIC_RELAXED)) < tasks->len;) {
-        struct task *task = tasks->pdata[at];
-        task->runs = !refresh(sweep->reading, task, true);
+    const struct native_reading *reading = context;
+    for (size_t at = first; at < first + count; at++) {
+        struct task *task = reading->tasks->pdata[at];
+        task->runs = !refresh(reading, task, true);
     }
-    return nullptr;
-}
-
-static void refresh_all(const struct native_reading *reading)
-{
-    struct sweep sweep = {reading, 0};
-    pthread_t helper;
-    bool helped = reading->tasks->len >= THREADS_WORTH_A_HELPER &&
-                  !target_is_core(reading->native->target) &&
-                  pthread_create(&helper, nullptr, sweep_tasks, &sweep) == 0;
-    sweep_tasks(&sweep);
-    if (helped)
-        pthread_join(helper, nullptr);
 }
 
 void native_read_tasks(struct native_reading *reading)
@@ -211,7 +188,7 @@ void native_read_tasks(struct native_reading *reading)
     struct native *native = reading->native;
     g_autoptr(GArray) running = ARRAY_OF(struct running_thread);
     list_tasks(reading);
-    refresh_all(reading);
+    sweep_threads(native->target, reading->tasks->len, 1, refresh_some, reading);
     FOR_EACH (struct task, task, reading->tasks) {
         struct running_thread entry = {.tid = task->tid, .owner = task};
         task->name = names_take(native->names, g_steal_pointer(&task->new_name)) ?: task->name;

@@ -1,0 +1,232 @@
+/*
+ * Pools that are made of the standard library's newer parts.
+ *
+ *   idle        a pool for each way to wait for work, and no work
+ *   healthy     tasks that wait, in each way, for subtasks on a second pool
+ *   compute     a job that is meant to keep all of its threads busy
+ *   latch, future, shared-future, atomic, semaphore, condition
+ *               tasks that wait in that way for subtasks on their own pool
+ *   scoped-lock, shared-mutex, join
+ *               deadlocks
+ */
+#include <atomic>
+#include <barrier>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <future>
+#include <latch>
+#include <map>
+#include <mutex>
+#include <semaphore>
+#include <shared_mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "sample.h"
+
+using namespace std::chrono_literals;
+
+namespace
+{
+
+constexpr int WORKERS = 3;
+
+template <typename Body> void start_threads(const std::string &name, int count, Body body)
+{
+    for (int number = 1; number <= count; number++) {
+        auto *thread = new std::jthread(body, number);
+        pthread_setname_np(thread->native_handle(), (name + "-" + std::to_string(number)).c_str());
+    }
+}
+
+class Executor
+{
+  public:
+    explicit Executor(const std::string &name)
+    {
+        start_threads(name, WORKERS, [this](std::stop_token stop, int) { serve(stop); });
+    }
+
+    void post(std::function<void()> task)
+    {
+        std::scoped_lock guard(mutex);
+        tasks.push_back(std::move(task));
+        posted.release();
+    }
+
+  private:
+    void serve(std::stop_token stop)
+    {
+        while (!stop.stop_requested()) {
+            posted.acquire();
+            std::unique_lock guard(mutex);
+            auto task = std::move(tasks.front());
+            tasks.pop_front();
+            guard.unlock();
+            task();
+        }
+    }
+
+    std::mutex mutex;
+    std::deque<std::function<void()>> tasks;
+    std::counting_semaphore<> posted{0};
+};
+
+void await_latch(Executor &executor)
+{
+    auto done = std::make_shared<std::latch>(1);
+    executor.post([done] { done->count_down(); });
+    done->wait();
+}
+
+void await_future(Executor &executor)
+{
+    auto result = std::make_shared<std::promise<int>>();
+    auto future = result->get_future();
+    executor.post([result] { result->set_value(1); });
+    future.get();
+}
+
+void await_shared_future(Executor &executor)
+{
+    auto task = std::make_shared<std::packaged_task<void()>>([] {});
+    auto future = task->get_future().share();
+    executor.post([task] { (*task)(); });
+    future.wait();
+}
+
+void await_atomic(Executor &executor)
+{
+    auto done = std::make_shared<std::atomic<bool>>();
+    executor.post([done] {
+        *done = true;
+        done->notify_one();
+    });
+    done->wait(false);
+}
+
+void await_semaphore(Executor &executor)
+{
+    auto done = std::make_shared<std::binary_semaphore>(0);
+    executor.post([done] { done->release(); });
+    done->acquire();
+}
+
+void await_condition(Executor &executor)
+{
+    struct Reply {
+        std::mutex mutex;
+        std::condition_variable arrived;
+        bool done = false;
+    };
+    auto reply = std::make_shared<Reply>();
+    executor.post([reply] {
+        std::scoped_lock guard(reply->mutex);
+        reply->done = true;
+        reply->arrived.notify_one();
+    });
+    std::unique_lock guard(reply->mutex);
+    reply->arrived.wait(guard, [&] { return reply->done; });
+}
+
+const std::map<std::string, void (*)(Executor &)> awaits = {{"latch", await_latch},
+                                                            {"future", await_future},
+                                                            {"shared-future", await_shared_future},
+                                                            {"atomic", await_atomic},
+                                                            {"semaphore", await_semaphore},
+                                                            {"condition", await_condition}};
+
+void starve(void (*await)(Executor &))
+{
+    static Executor orders("order");
+    static std::barrier all_taken(WORKERS + 1);
+    for (int i = 0; i < WORKERS; i++)
+        orders.post([await] {
+            all_taken.arrive_and_wait();
+            await(orders);
+        });
+    all_taken.arrive_and_wait();
+}
+
+void flow()
+{
+    static Executor orders("order");
+    static Executor prices("price");
+    start_threads("client", 1, [](int) {
+        for (;; std::this_thread::sleep_for(20ms))
+            for (const auto &[name, await] : awaits)
+                orders.post([await] { await(prices); });
+    });
+}
+
+void idle()
+{
+    static Executor executor("semaphore");
+    static std::counting_semaphore<> permits(0);
+    static std::atomic<int> small;
+    static std::atomic<long> wide;
+    static std::atomic_flag flag;
+    static std::mutex mutex;
+    static std::condition_variable_any changed;
+    static std::barrier round(WORKERS + 1);
+    start_threads("timed", WORKERS, [](int) {
+        while (!permits.try_acquire_for(1h)) {
+        }
+    });
+    start_threads("small", WORKERS, [](int) { small.wait(0); });
+    start_threads("wide", WORKERS, [](int) { wide.wait(0); });
+    start_threads("flag", WORKERS, [](int) { flag.wait(false); });
+    start_threads("barrier", WORKERS, [](int) { round.arrive_and_wait(); });
+    start_threads("stoppable", WORKERS, [](std::stop_token stop, int) {
+        std::unique_lock guard(mutex);
+        changed.wait(guard, stop, [] { return false; });
+    });
+}
+
+void compute()
+{
+    start_threads("solver", 2, [](int) {
+        for (volatile unsigned long sum = 0;;)
+            sum = sum * 3 + 1;
+    });
+}
+
+template <typename Mutex> void lock_crosswise()
+{
+    static Mutex accounts[2];
+    static std::latch both_held(2);
+    start_threads("transfer", 2, [](int number) {
+        std::scoped_lock from(accounts[number % 2]);
+        both_held.arrive_and_wait();
+        std::scoped_lock to(accounts[1 - number % 2]);
+    });
+}
+
+void join_under_lock()
+{
+    static std::mutex mutex;
+    start_threads("closer", 1, [](int) {
+        std::scoped_lock guard(mutex);
+        std::jthread flusher([] { std::scoped_lock again(mutex); });
+    });
+}
+
+} // namespace
+
+int main(int, char **argv)
+{
+    const std::map<std::string, void (*)()> others = {
+        {"idle", idle},
+        {"healthy", flow},
+        {"compute", compute},
+        {"scoped-lock", lock_crosswise<std::mutex>},
+        {"shared-mutex", lock_crosswise<std::shared_mutex>},
+        {"join", join_under_lock}};
+    if (awaits.contains(argv[1]))
+        starve(awaits.at(argv[1]));
+    else
+        others.at(argv[1])();
+    ready_until_end();
+}
