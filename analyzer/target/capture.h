@@ -1,6 +1,8 @@
 /* The ways to get a thread's registers and the top of its stack. */
 #pragma once
 
+#include <sys/syscall.h>
+
 #include "target/target.h"
 
 enum {
@@ -29,6 +31,11 @@ struct capture {
     size_t stack_length;
     uint8_t stack[CAPTURE_STACK_BYTES]; /* from sp upward */
 };
+
+static inline bool is_sleep_call(int64_t call)
+{
+    return call == SYS_nanosleep || call == SYS_clock_nanosleep;
+}
 
 enum blocked_capture {
     CAPTURED,

@@ -18,10 +18,19 @@ frames:
 threads:
   - {match: AnyIO worker thread, name: AnyIO worker thread, kind: AnyIO, usual_max: 40}
 executors:
-  # It keeps its limit and its backlog in the event loop, out of a worker's reach.
+  # The limit and the backlog are those of the default limiter, which the event loop keeps. With several
+  # loops it cannot be told whose a worker is, and usual_max applies.
   - kind: AnyIO
-    class: anyio._backends._asyncio.WorkerThread
+    class: anyio._backends._asyncio.CapacityLimiter
     loop: anyio._backends._asyncio.run
+    worker: {class: anyio._backends._asyncio.WorkerThread, pool: sys.modules.anyio.lowlevel._run_vars.data}
+    queue: _wait_queue
+    core: _total_tokens
+    max: _total_tokens
+    shut_down: "0"
+    growth: threads-first
+queues:
+  - {class: ^collections.OrderedDict, length: length}
 resources:
   - kind: SQLAlchemy pool
     class: sqlalchemy.pool.impl.QueuePool

@@ -1,6 +1,7 @@
 """Every worker of a multiprocessing ThreadPool waits for a subtask in the same pool.
 
 The healthy twin has that pool and AnyIO's worker threads, each with one busy worker.
+In the modes "limited" and "raised", AnyIO has 45 calls that hang and a limit of 3 or 100.
 """
 
 import threading
@@ -33,6 +34,20 @@ def announce() -> None:
     sample.ready()
 
 
+async def flood(limit: int) -> None:
+    anyio.to_thread.current_default_thread_limiter().total_tokens = limit
+    async with anyio.create_task_group() as group:
+        for _ in range(45):
+            group.start_soon(anyio.to_thread.run_sync, fetch_page)
+        while sample.threads_in("fetch_page") < min(limit, 45):
+            await anyio.sleep(0.01)
+        sample.start("announcer", sample.ready)
+
+
+if sample.MODE in ("limited", "raised"):
+    import anyio
+
+    anyio.run(flood, 3 if sample.MODE == "limited" else 100)
 if sample.HEALTHY:
     import asyncio
 

@@ -3,17 +3,8 @@
 
 static void starved_pool_is_measured(json_t *report)
 {
-    json_t *orders = verdict_pool(report, "order-worker");
     assert_string_equal(json_text_at(report, "source.runtime"), "cpython");
-    assert_string_equal(json_text_at(orders, "kind"), "ThreadPoolExecutor");
-    assert_string_equal(json_text_at(orders, "grouped_by"), "executor");
-    assert_int_equal(json_integer_at(orders, "threads"), 4);
-    assert_int_equal(json_integer_at(orders, "busy"), 4);
-    assert_int_equal(json_integer_at(orders, "max"), 4);
-    assert_int_equal(json_integer_at(orders, "queued"), 4);
-    assert_true(json_is_false(json_at(orders, "queue_bounded")));
-    assert_true(json_is_number(json_at(orders, "completed_per_s")));
-    assert_true(json_number_value(json_at(orders, "completed_per_s")) == 0);
+    verdict_stuck_executor(report, "order-worker", 4, 4);
 }
 
 static void default_executor_is_a_pool(json_t *report)
@@ -38,6 +29,13 @@ static void a_backlog_gives_the_rate(json_t *report)
 {
     double rate = json_number_value(json_at(verdict_pool(report, "thumbnail"), "completed_per_s"));
     assert_true(rate > 8 && rate < 26);
+}
+
+static void limiter_is_read(json_t *report)
+{
+    json_t *pool = verdict_pool(report, "AnyIO worker thread");
+    assert_int_equal(json_integer_at(pool, "max"), 3);
+    assert_int_equal(json_integer_at(pool, "queued"), 42);
 }
 
 #define EVERY .every_python = true
@@ -82,6 +80,8 @@ static const struct verdict verdicts[] = {
     HEALTHY("connections_exhausted"),
     {"other_pools sick", STALLED, .pools = "Thread-*", "crawl_site"},
     {"other_pools healthy", .inspect = other_pools_are_known},
+    {"other_pools limited", .rule = "pool-saturated", .pools = "AnyIO worker thread", .inspect = limiter_is_read},
+    {.sample = "other_pools raised"},
 };
 // clang-format on
 

@@ -53,6 +53,23 @@ json_t *verdict_pool(json_t *report, const char *glob)
     return found;
 }
 
+json_t *verdict_stuck_executor(json_t *report, const char *glob, int workers, int queued)
+{
+    json_t *pool = verdict_pool(report, glob);
+    assert_string_equal(json_text_at(pool, "kind"), "ThreadPoolExecutor");
+    assert_string_equal(json_text_at(pool, "grouped_by"), "executor");
+    assert_int_equal(json_integer_at(pool, "threads"), workers);
+    assert_int_equal(json_integer_at(pool, "busy"), workers);
+    assert_int_equal(json_integer_at(pool, "core"), workers);
+    assert_int_equal(json_integer_at(pool, "max"), workers);
+    assert_int_equal(json_integer_at(pool, "queued"), queued);
+    assert_true(json_is_false(json_at(pool, "queue_bounded")));
+    assert_true(json_is_null(json_at(pool, "queue_capacity")));
+    assert_true(json_is_number(json_at(pool, "completed_per_s")));
+    assert_true(json_number_value(json_at(pool, "completed_per_s")) == 0);
+    return pool;
+}
+
 static void check_pools(const struct run *run, json_t *finding, const char *expected)
 {
     g_auto(GStrv) globs = split(expected);

@@ -45,3 +45,6 @@ int verdicts_run(const struct verdict *table, size_t count, int since, const cha
 
 /** The pool of @report whose name matches @glob. The test fails unless there is exactly one. */
 json_t *verdict_pool(json_t *report, const char *glob);
+
+/** That pool, which must be a ThreadPoolExecutor with all its @workers busy, completing nothing. */
+json_t *verdict_stuck_executor(json_t *report, const char *glob, int workers, int queued);

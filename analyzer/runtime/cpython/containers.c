@@ -186,6 +186,16 @@ bool entries_next(struct objects *objects, struct entries *entries)
     return false;
 }
 
+void entries_prefetch(struct objects *objects, struct entries entries)
+{
+    g_autoptr(GArray) addresses = ARRAY_OF(remote_addr);
+    while (entries_next(objects, &entries)) {
+        g_array_append_val(addresses, entries.key);
+        g_array_append_val(addresses, entries.value);
+    }
+    memory_prefetch(objects->memory, addresses);
+}
+
 static remote_addr find_entry(struct objects *objects, struct entries entries, const char *name)
 {
     entries.left = MIN(entries.left, MAX_NAMESPACE_ENTRIES);

@@ -34,6 +34,8 @@ struct entries {
 struct entries dict_entries(struct objects *objects, remote_addr dict);
 struct entries attribute_entries(struct objects *objects, remote_addr object);
 bool entries_next(struct objects *objects, struct entries *entries);
+/** Loads the pages of the keys and values that are left in @entries. */
+void entries_prefetch(struct objects *objects, struct entries entries);
 
 /* These give 0 for a name that is missing. */
 remote_addr dict_get(struct objects *objects, remote_addr dict, const char *name);

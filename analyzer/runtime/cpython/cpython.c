@@ -64,6 +64,7 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     python->glimpse = objects_new(target, &python->layout);
     python->codes = codes_new(names);
     python->threads = address_table_new(python_thread_free);
+    python->states = ARRAY_OF(remote_addr);
     python->turnover = turnover_new();
     python->local_names = address_table_new(nullptr);
     python->program = program_of(python);
@@ -81,6 +82,7 @@ void cpython_free(struct cpython *python)
     g_hash_table_unref(python->local_names);
     turnover_free(python->turnover);
     g_hash_table_unref(python->threads);
+    g_array_unref(python->states);
     codes_free(python->codes);
     objects_free(python->glimpse);
     objects_free(python->heap);

@@ -32,33 +32,79 @@ static struct python_pool *pool_for(struct relations *relations, const struct ex
     return pool;
 }
 
-static void enlist(struct relations *relations, struct python_thread *worker)
+/*
+ * The only object of @classes among the values of @dict and of the dicts in it; or 0. That is how a
+ * library keeps one object for each event loop, under keys that no path can name.
+ */
+static remote_addr sole_instance(struct objects *objects, remote_addr dict, char *const *classes)
+{
+    g_autoptr(GArray) values = ARRAY_OF(remote_addr);
+    remote_addr found = 0;
+    g_array_append_val(values, dict);
+    for (guint at = 0; at < values->len; at++) {
+        remote_addr value = g_array_index(values, remote_addr, at);
+        struct entries entries = dict_entries(objects, value);
+        while (entries_next(objects, &entries)) {
+            if (values->len == MAX_NAMESPACE_ENTRIES)
+                return 0;
+            g_array_append_val(values, entries.value);
+        }
+        if (!is_instance(objects, value, classes))
+            continue;
+        if (found)
+            return 0;
+        found = value;
+    }
+    return found;
+}
+
+/* The first worker of a pool shows what all of them would. */
+static struct python_pool *pool_of_loop(struct relations *relations,
+                                        const struct executor_entry *entry, struct origin loop)
+{
+    struct objects *objects = relations->objects;
+    remote_addr queue = python_path_object(objects, entry->worker.queue, loop);
+    struct python_pool *pool = g_hash_table_lookup(relations->pool_by_key, as_key(queue));
+    if (pool)
+        return pool;
+    remote_addr object = python_path_object(objects, entry->worker.pool, loop);
+    if (shape_of(objects, object) == SHAPE_DICT && !is_instance(objects, object, entry->classes))
+        object = sole_instance(objects, object, entry->classes);
+    pool = pool_for(relations, entry, object,
+                    queue ?: python_path_object(objects, entry->queue, FROM_OBJECT(object)));
+    if (pool && python_path_count(objects, entry->worker.shut_down, loop) > 0)
+        pool->executor->shut_down = TRI_YES;
+    return pool;
+}
+
+static struct python_pool *pool_of_worker(struct relations *relations, struct python_thread *worker)
 {
     struct cpython *python = relations->reading->python;
-    struct objects *objects = relations->objects;
-    for (unsigned at = worker->frames->len; at-- > 0;) {
+    struct python_pool *pool =
+        g_hash_table_lookup(relations->pool_by_key, as_key(worker->found.queue));
+    for (unsigned at = worker->frames->len; !pool && at-- > 0;) {
         const struct python_frame *loop = frame_at(worker, at);
         const struct executor_entry *entry =
             pattern_index_last(python->loops, loop->named->qualified);
-        struct python_pool *pool =
-            !entry ? nullptr
-                   : pool_for(relations, entry,
-                              python_path_object(objects, entry->worker.pool, FROM_FRAME(loop)),
-                              python_path_object(objects, entry->worker.queue, FROM_FRAME(loop)));
-        if (!pool)
-            continue;
+        pool = entry ? pool_of_loop(relations, entry, FROM_FRAME(loop)) : nullptr;
         // The one thread of a forked child is inside the task that forked, and will not come back.
-        if (worker->tid == target_pid(python->target)) {
+        if (pool && worker->tid == target_pid(python->target)) {
             pool->forked_by_worker = true;
-            continue;
+            pool = nullptr;
         }
-        g_ptr_array_add(pool->workers, worker);
-        worker->loop = at;
-        worker->thread->executor = pool->executor;
-        if (python_path_count(objects, entry->worker.shut_down, FROM_FRAME(loop)) > 0)
-            pool->executor->shut_down = TRI_YES;
-        return;
+        worker->found.loop = at;
     }
+    return pool;
+}
+
+static void enlist(struct relations *relations, struct python_thread *worker)
+{
+    struct python_pool *pool = pool_of_worker(relations, worker);
+    if (!pool)
+        return;
+    g_ptr_array_add(pool->workers, worker);
+    worker->found.queue = pool->queue;
+    worker->thread->executor = pool->executor;
 }
 
 /* What the first step of @path would find in a call of @function with @arguments. */
@@ -158,7 +204,7 @@ void python_find_executors(struct relations *relations)
     // A worker's loop is among its outermost frames, which mostly share a page.
     g_autoptr(GArray) outermost = ARRAY_OF(remote_addr);
     FOR_EACH (const struct python_thread, thread, relations->reading->threads)
-        if (thread->frames->len > 0 && outermost->len < MAX_CACHE_PAGES / 4)
+        if (thread->frames->len > 0 && !thread->found.queue && outermost->len < MAX_CACHE_PAGES / 4)
             g_array_append_val(outermost, frame_at(thread, thread->frames->len - 1)->address);
     memory_prefetch(relations->objects->memory, outermost);
     FOR_EACH (struct python_thread, thread, relations->reading->threads)

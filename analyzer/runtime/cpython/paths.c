@@ -14,6 +14,8 @@ static remote_addr follow(struct objects *objects, char *const *steps, size_t co
             at = frame_variable(objects, origin.frame, steps[i]);
         else if (g_ascii_isdigit(*steps[i]))
             at = item_at(objects, at, g_ascii_strtoull(steps[i], nullptr, 10));
+        else if (shape_of(objects, at) == SHAPE_DICT)
+            at = dict_get(objects, at, steps[i]) ?: attribute_get(objects, at, steps[i]);
         else
             at = attribute_get(objects, at, steps[i]);
         at = see_through(objects, at);

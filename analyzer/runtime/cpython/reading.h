@@ -14,6 +14,27 @@ enum {
     USUAL_DEPTH = 32,
 };
 
+/** The outermost of the calls that the catalogue knows says what the inner ones are for. */
+struct blocking_call {
+    const struct wait_entry *entry;
+    const struct python_frame *frame;
+    remote_addr object;
+    const struct resource_entry *resource;
+    bool timed;
+};
+
+/** What has been found in the variables of a thread's frames, which only it can change. */
+struct frame_findings {
+    remote_addr queue; /* of a worker: where it takes its tasks from; or 0 */
+    unsigned loop;     /* the position of the frame that takes them */
+    bool task_known;
+    remote_addr task;
+    const char *task_name;
+    bool wait_known;
+    struct blocking_call call;
+    remote_addr lock;
+};
+
 /** What was last read of a kernel thread. It holds for as long as the thread does not run. */
 struct python_thread {
     int tid;
@@ -29,11 +50,11 @@ struct python_thread {
     int64_t call;      /* the system call that it is blocked in, or NO_CALL */
     remote_addr futex; /* what that call waits on, if it is such a call */
     bool timed;
+    struct frame_findings found;
 
     /* Of the sample in hand: */
     struct thread *thread;
     remote_addr object; /* its threading.Thread, or 0 */
-    unsigned loop;      /* of a worker: the position of the frame that takes its tasks */
 };
 
 struct cpython {
@@ -50,6 +71,7 @@ struct cpython {
     struct objects *glimpse; /* for what changes fast: see glimpse_anew() */
     struct codes *codes;
     GHashTable *threads; /* struct python_thread, by tid */
+    GArray *states;      /* remote_addr of each thread state, as last listed */
     struct turnover *turnover;
     GHashTable *local_names;         /* of each threading.local, by its address */
     struct pattern_index *loops;     /* struct executor_entry */

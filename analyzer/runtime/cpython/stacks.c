@@ -54,7 +54,7 @@ static bool read_call(struct cpython *python, struct python_thread *thread)
     bool futex = thread->call == SYS_futex || thread->call == SYS_restart_syscall;
     thread->futex = futex ? capture.di : 0;
     thread->timed = futex ? capture.r10 != 0 || thread->call == SYS_restart_syscall
-                          : thread->call == SYS_clock_nanosleep || thread->call == SYS_nanosleep;
+                          : is_sleep_call(thread->call);
     thread->gone = result == CAPTURE_GONE;
     thread->running = result == CAPTURE_RUNNING ||
                       (result == CAPTURE_DENIED && task_state(python->target, thread->tid) == 'R');
@@ -164,6 +164,7 @@ static bool open_bracket(struct cpython *python, struct bracket *bracket)
     if (thread->at_rest && is_unchanged(python, &bracket->meter, thread))
         return false;
     thread->at_rest = false;
+    thread->found = (struct frame_findings){};
     if (!progress_read(&bracket->meter, &thread->progress))
         thread->progress = (struct task_progress){UNKNOWN, UNKNOWN, UNKNOWN};
     return read_call(python, thread) && !thread->gone;

@@ -77,6 +77,7 @@ static void link_future(const struct task_reader *reader, remote_addr task,
                         struct wait_edge producer)
 {
     struct relations *relations = reader->relations;
+    const struct python_reading *reading = relations->reading;
     const struct task_entry *entry =
         g_hash_table_size(relations->awaited) ? entry_of(reader, task) : nullptr;
     if (!entry)
@@ -84,6 +85,10 @@ static void link_future(const struct task_reader *reader, remote_addr task,
     gpointer future = as_key(python_path_object(reader->objects, entry->future, FROM_OBJECT(task)));
     const GPtrArray *waits = g_hash_table_lookup(relations->awaited, future);
     if (!waits || python_path_count(reader->objects, entry->done, FROM_OBJECT(task)) > 0)
+        return;
+    // A worker that has moved on may have left the address to another task.
+    if (producer.thread &&
+        !python_thread_rests(reading->python, reading->threads->pdata[producer.thread->index]))
         return;
     producer.task = producer.executor ? name_task(reader, task) : nullptr;
     producer.certain = true;
@@ -95,28 +100,37 @@ static void link_future(const struct task_reader *reader, remote_addr task,
     g_hash_table_remove(relations->awaited, future);
 }
 
+static bool find_task(const struct task_reader *reader, struct python_thread *worker,
+                      const struct path *path)
+{
+    struct frame_findings *found = &worker->found;
+    if (found->task_known || !path || !worker->at_rest)
+        return found->task_known;
+    found->task =
+        python_path_object(reader->objects, path, FROM_FRAME(frame_at(worker, found->loop)));
+    found->task_name = found->task ? name_task(reader, found->task) : nullptr;
+    // The variable may have changed since the stack was read, and then the stack must tell.
+    return found->task_known = python_thread_rests(reader->relations->reading->python, worker);
+}
+
 static void read_running(const struct task_reader *reader, const struct python_pool *pool)
 {
-    const struct path *path = pool->entry->worker.task;
-    FOR_EACH (const struct python_thread, worker, pool->workers) {
+    FOR_EACH (struct python_thread, worker, pool->workers) {
         struct thread *thread = worker->thread;
-        const struct python_frame *loop = frame_at(worker, worker->loop);
-        remote_addr task = python_path_object(reader->objects, path, FROM_FRAME(loop));
-        // The variable may have changed since the stack was read, and then the stack must tell.
-        if (!path || !worker->at_rest ||
-            !python_thread_rests(reader->relations->reading->python, worker))
+        const struct frame_findings *found = &worker->found;
+        if (!find_task(reader, worker, pool->entry->worker.task))
             continue;
-        if (!task) {
-            thread->busy = worker->loop == 0 ? TRI_NO : TRI_UNKNOWN;
+        if (!found->task) {
+            thread->busy = found->loop == 0 ? TRI_NO : TRI_UNKNOWN;
             continue;
         }
         thread->busy = TRI_YES;
-        thread->task = name_task(reader, task);
-        link_future(reader, task, (struct wait_edge){.thread = thread});
+        thread->task = found->task_name;
+        link_future(reader, found->task, (struct wait_edge){.thread = thread});
     }
 }
 
-/* The built-in container in which the pool's queue keeps its items. */
+/* The built-in container in which the pool's queue keeps its items; 0 if they are only counted. */
 static remote_addr open_queue(const struct task_reader *reader, const struct python_pool *pool)
 {
     struct cpython *python = reader->relations->reading->python;
@@ -133,6 +147,11 @@ static remote_addr open_queue(const struct task_reader *reader, const struct pyt
     int64_t capacity =
         python_path_count(reader->objects, found->capacity, FROM_OBJECT(pool->queue));
     pool->executor->queue_capacity = capacity > 0 ? capacity : UNLIMITED;
+    if (found->length) {
+        pool->executor->queued =
+            python_path_count(reader->objects, found->length, FROM_OBJECT(pool->queue));
+        pool->executor->deferred = 0;
+    }
     return python_path_object(reader->objects, found->array, FROM_OBJECT(pool->queue));
 }
 

@@ -44,9 +44,9 @@ static bool list_states(struct python_reading *reading, GArray *states)
 {
     struct objects *objects = reading->python->heap;
     const struct layout *layout = objects->layout;
-    g_autoptr(GArray) pages = memory_take_used_pages(objects->memory);
+    // A list is read a page at a time, but it is mostly as it was.
     memory_forget(objects->memory);
-    memory_prefetch(objects->memory, pages);
+    memory_prefetch(objects->memory, reading->python->states);
     g_array_set_size(states, 0);
     g_array_set_size(reading->interpreters, 0);
     remote_addr at = word_of(objects, reading->python->runtime, layout->runtime_interpreters);
@@ -112,12 +112,13 @@ static void name_threads(struct python_reading *reading, remote_addr interpreter
     struct objects *objects = reading->python->heap;
     remote_addr globals = python_module(objects, interpreter, "threading");
     struct entries active = dict_entries(objects, dict_get(objects, globals, "_active"));
+    active.left = MIN(active.left, MAX_THREADS);
+    entries_prefetch(objects, active);
     while (entries_next(objects, &active)) {
-        uint64_t ident = 0;
         int64_t number = 0;
-        if (int_read(objects, active.key, &number))
-            ident = (uint64_t)number;
-        struct python_thread *named = g_hash_table_lookup(reading->by_ident, as_key(ident));
+        int_read(objects, active.key, &number);
+        struct python_thread *named =
+            g_hash_table_lookup(reading->by_ident, as_key((uint64_t)number));
         char *name =
             named ? text_read(objects, attribute_get(objects, active.value, "_name")) : nullptr;
         if (!name)
@@ -150,7 +151,8 @@ static void add_thread(struct python_reading *reading, struct python_thread *rea
     thread->state = read->running ? THREAD_RUNNABLE
                     : read->timed ? THREAD_TIMED_WAITING
                                   : THREAD_WAITING;
-    thread->in_kernel = !read->running && read->call != NO_CALL && read->call != SYS_futex;
+    thread->in_kernel = !read->running && read->call != NO_CALL && read->call != SYS_futex &&
+                        !is_sleep_call(read->call);
     thread->cpu_ns = read->progress.cpu_ns;
     thread->run_queue_ns = read->progress.run_queue_ns;
     if (reading->plan->native)
@@ -167,8 +169,12 @@ bool python_read_threads(struct python_reading *reading, GError **error)
     g_autoptr(GArray) tids = target_list_tids(python->target);
     g_autoptr(GArray) states = ARRAY_OF(struct listed_state);
     bool whole = false;
-    for (unsigned tries = 0; !whole && tries < LISTING_TRIES; tries++)
+    for (unsigned tries = 0; !whole && tries < LISTING_TRIES; tries++) {
         whole = list_states(reading, states);
+        g_array_set_size(python->states, 0);
+        FOR_EACH_VALUE (const struct listed_state, state, states)
+            g_array_append_val(python->states, state->address);
+    }
     if (reading->interpreters->len == 0)
         return fail(error, ERROR_GONE, "the interpreter in this process has ended");
     if (!whole)

@@ -1,15 +1,6 @@
 /* What each blocked thread waits for, from the variables of its innermost frames. */
 #include "runtime/cpython/relations.h"
 
-/* The outermost of the calls that the catalogue knows says what the inner ones are for. */
-struct blocking_call {
-    const struct wait_entry *entry;
-    const struct python_frame *frame;
-    remote_addr object;
-    const struct resource_entry *resource;
-    bool timed;
-};
-
 static struct blocking_call find_call(struct relations *relations,
                                       const struct python_thread *thread)
 {
@@ -116,7 +107,7 @@ static void add_call(struct relations *relations, struct thread *thread,
 /* A lock has no frame, so without its wait such a thread would pass for an idle one. */
 static bool shows_its_wait(struct relations *relations, const struct python_thread *thread)
 {
-    return (thread->thread->executor && thread->loop == 0) ||
+    return (thread->thread->executor && thread->found.loop == 0) ||
            pattern_index_last(relations->reading->python->waits,
                               frame_at(thread, 0)->named->qualified);
 }
@@ -124,14 +115,20 @@ static bool shows_its_wait(struct relations *relations, const struct python_thre
 void python_find_waits(struct relations *relations)
 {
     g_autoptr(GArray) locks = ARRAY_OF(remote_addr);
-    FOR_EACH (const struct python_thread, read, relations->reading->threads) {
+    FOR_EACH (struct python_thread, read, relations->reading->threads) {
         struct thread *thread = read->thread;
         if (!is_blocked(read) || read->frames->len == 0 || (read->call != NO_CALL && !read->futex))
             continue;
         if (!relations->reading->plan->diagnose && shows_its_wait(relations, read))
             continue;
-        struct blocking_call call = find_call(relations, read);
-        remote_addr lock = python_awaited_lock(relations->objects, read);
+        struct frame_findings *found = &read->found;
+        if (!found->wait_known) {
+            found->wait_known = true;
+            found->call = find_call(relations, read);
+            found->lock = python_awaited_lock(relations->objects, read);
+        }
+        struct blocking_call call = found->call;
+        remote_addr lock = found->lock;
         // Conditions and joins are built on plain locks. An RLock is always a lock.
         if (call.entry && shape_of(relations->objects, lock) != SHAPE_OWNED_LOCK)
             add_call(relations, thread, &call);
