@@ -194,19 +194,18 @@ static uint64_t start_by_cfi(struct module *module, uint64_t in_file)
     return module_has_file(module) ? function_table_start(module->functions, in_file) : 0;
 }
 
-static const struct symbol *symbol_at(struct module *module, uint64_t in_file)
+static struct symbol symbol_at(struct module *module, uint64_t in_file)
 {
-    const struct symbol *symbol = symbol_table_function_at(symbols_of(module), in_file);
+    struct symbol symbol = symbol_table_function_at(symbols_of(module), in_file);
     // A symbol without a size may seem to cover the nameless function after it.
-    bool overreaches = symbol && !symbol->sized && start_by_cfi(module, in_file) > symbol->start;
-    return overreaches ? nullptr : symbol;
+    bool overreaches = symbol.name && !symbol.sized && start_by_cfi(module, in_file) > symbol.start;
+    return overreaches ? (struct symbol){} : symbol;
 }
 
 remote_addr module_function_start(struct module *module, remote_addr address)
 {
-    uint64_t start = start_by_cfi(module, address - module->bias);
-    const struct symbol *symbol = start ? nullptr : symbol_at(module, address - module->bias);
-    start = symbol ? symbol->start : start;
+    uint64_t in_file = address - module->bias;
+    uint64_t start = start_by_cfi(module, in_file) ?: symbol_at(module, in_file).start;
     return start ? start + module->bias : 0;
 }
 
@@ -232,10 +231,10 @@ GArray *module_describe(struct module *module, remote_addr address, bool with_dw
     g_array_set_size(frames, MAX(frames->len, 1));
 
     struct source_frame *outer = &g_array_index(frames, struct source_frame, frames->len - 1);
-    const struct symbol *symbol = symbol_at(module, in_file);
-    if (symbol) {
+    struct symbol symbol = symbol_at(module, in_file);
+    if (symbol.name) {
         g_free(outer->function);
-        outer->function = demangle(symbol->name);
+        outer->function = demangle(symbol.name);
     }
     uint64_t start = start_by_cfi(module, in_file);
     FOR_EACH_VALUE (struct source_frame, frame, frames)

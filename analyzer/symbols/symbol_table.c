@@ -7,6 +7,7 @@
 
 enum {
     MAX_RESERVED_SYMBOLS = 1 << 20,
+    MAX_ALIASES = 256,       /* a linker that folds equal functions leaves thousands */
     MAX_UNSIZED_BYTES = 256, /* how far a function of hand-written assembly is taken to reach */
 };
 
@@ -17,9 +18,16 @@ struct symbol_list {
     size_t string_bytes;
 };
 
+/* A large program has hundreds of thousands, of which a few dozen are ever looked at. */
+struct function {
+    uint64_t start;
+    uint32_t list;
+    uint32_t index;
+};
+
 struct symbol_table {
     GArray *lists;
-    GArray *functions; /* nullptr until the first search by address */
+    GArray *functions; /* struct function, by address; nullptr until the first search by address */
 };
 
 struct symbol_table *symbol_table_new(void)
@@ -90,21 +98,26 @@ static void index_functions(struct symbol_table *table)
     size_t most = 0;
     FOR_EACH_VALUE (const struct symbol_list, list, table->lists)
         most += list->count;
-    table->functions = g_array_sized_new(FALSE, FALSE, sizeof(struct symbol),
+    table->functions = g_array_sized_new(FALSE, FALSE, sizeof(struct function),
                                          (guint)MIN(most, MAX_RESERVED_SYMBOLS));
-    FOR_EACH_VALUE (const struct symbol_list, list, table->lists) {
-        for (size_t i = 0; i < list->count; i++) {
+    for (uint32_t at = 0; at < table->lists->len; at++) {
+        const struct symbol_list *list = &g_array_index(table->lists, struct symbol_list, at);
+        for (uint32_t i = 0; i < MIN(list->count, INT32_MAX); i++) {
             Elf64_Sym raw;
-            const char *name = symbol_at(list, i, &raw);
-            if (!name || ELF64_ST_TYPE(raw.st_info) != STT_FUNC)
-                continue;
-            struct symbol symbol = {
-                raw.st_value, raw.st_value + (raw.st_size ? raw.st_size : MAX_UNSIZED_BYTES), name,
-                ELF64_ST_BIND(raw.st_info) == STB_LOCAL, raw.st_size != 0};
-            g_array_append_val(table->functions, symbol);
+            if (symbol_at(list, i, &raw) && ELF64_ST_TYPE(raw.st_info) == STT_FUNC)
+                g_array_append_vals(table->functions, &(struct function){raw.st_value, at, i}, 1);
         }
     }
     ranges_sort(table->functions);
+}
+
+static struct symbol symbol_of(const struct symbol_table *table, const struct function *function)
+{
+    Elf64_Sym raw;
+    const char *name = symbol_at(&g_array_index(table->lists, struct symbol_list, function->list),
+                                 function->index, &raw);
+    return (struct symbol){raw.st_value, raw.st_value + (raw.st_size ?: MAX_UNSIZED_BYTES), name,
+                           ELF64_ST_BIND(raw.st_info) == STB_LOCAL, raw.st_size != 0};
 }
 
 /* "read" is better than "__read", which is better than the local "__libc_read". */
@@ -118,16 +131,20 @@ static bool is_plainer(const struct symbol *a, const struct symbol *b)
     return strcspn(a->name, "@") < strcspn(b->name, "@");
 }
 
-const struct symbol *symbol_table_function_at(struct symbol_table *table, uint64_t address)
+struct symbol symbol_table_function_at(struct symbol_table *table, uint64_t address)
 {
     if (!table->functions)
         index_functions(table);
-    const struct symbol *first = (const struct symbol *)(void *)table->functions->data;
-    const struct symbol *best = ranges_find(table->functions, address);
-    for (const struct symbol *alias = best;
-         alias && alias > first && alias[-1].start == best->start;)
-        if (is_plainer(--alias, best))
+    const struct function *last = ranges_last_from(table->functions, address);
+    size_t count =
+        last ? (size_t)(last - (const struct function *)(void *)table->functions->data) + 1 : 0;
+    struct symbol best = {};
+    for (size_t back = 0; back < MIN(count, MAX_ALIASES) && (last - back)->start == last->start;
+         back++) {
+        struct symbol alias = symbol_of(table, last - back);
+        if (alias.name && address < alias.end && (!best.name || is_plainer(&alias, &best)))
             best = alias;
+    }
     return best;
 }
 

@@ -24,8 +24,8 @@ bool symbol_table_add_section(struct symbol_table *table, const struct elf_file 
 void symbol_table_add_image(struct symbol_table *table, const struct elf_file *file,
                             uint64_t symbols, uint64_t count, uint64_t strings);
 
-/** The function that holds @address, or nullptr. Ends the adding. */
-const struct symbol *symbol_table_function_at(struct symbol_table *table, uint64_t address);
+/** The function that holds @address, or one without a name. Ends the adding. */
+struct symbol symbol_table_function_at(struct symbol_table *table, uint64_t address);
 
 /** The address of the function or variable called @name, or 0. It searches them all. */
 uint64_t symbol_table_find(const struct symbol_table *table, const char *name);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 enum {
-    DIGIT_BITS = 11,
+    DIGIT_BITS = 14, /* two passes then cover the code of the largest programs */
     DIGITS = 1 << DIGIT_BITS,
-    FEW_RANGES = 256,
+    FEW_RANGES = 1024,
 };
 
 static remote_addr start_of(const void *range)
@@ -45,11 +45,11 @@ void ranges_sort(GArray *ranges)
     // Two passes a round bring the elements back where they were.
     for (unsigned shift = 0; shift < 64 && differing >> shift; shift += 2 * DIGIT_BITS) {
         distribute(ranges->data, spare, ranges->len, size, shift);
-        distribute(spare, ranges->data, ranges->len, size, shift + DIGIT_BITS);
+        distribute(spare, ranges->data, ranges->len, size, MIN(shift + DIGIT_BITS, 63));
     }
 }
 
-void *ranges_find(const GArray *ranges, remote_addr address)
+void *ranges_last_from(const GArray *ranges, remote_addr address)
 {
     size_t size = g_array_get_element_size((GArray *)ranges);
     remote_addr *found = nullptr;
@@ -63,5 +63,11 @@ void *ranges_find(const GArray *ranges, remote_addr address)
             high = middle;
         }
     }
-    return found && address < found[1] ? found : nullptr;
+    return found;
+}
+
+void *ranges_find(const GArray *ranges, remote_addr address)
+{
+    remote_addr *bounds = ranges_last_from(ranges, address);
+    return bounds && address < bounds[1] ? bounds : nullptr;
 }

@@ -3,7 +3,10 @@
 
 #include "target/target.h"
 
+/* These two look at starts alone, so the elements need no end. */
 void ranges_sort(GArray *ranges);
+/** The last of the sorted @ranges to start at or before @address; or nullptr. */
+void *ranges_last_from(const GArray *ranges, remote_addr address);
 
-/** The last of the sorted @ranges to start at or before @address, if it holds it; or nullptr. */
+/** As ranges_last_from(), if that range holds @address. */
 void *ranges_find(const GArray *ranges, remote_addr address);
