@@ -161,6 +161,14 @@ void site_study(struct code_map *map, struct site *site)
     site->rule_from_return = code_rule_from_return(map->code, site->pc);
 }
 
+bool site_is_in_working_loop(struct code_map *map, struct site *site)
+{
+    if (!site->loop_sought)
+        site->in_working_loop = code_is_in_working_loop(map->code, site->pc);
+    site->loop_sought = true;
+    return site->in_working_loop;
+}
+
 remote_addr code_map_callee_before(struct code_map *map, remote_addr address)
 {
     gpointer callee = nullptr;

@@ -18,6 +18,9 @@ struct site {
     struct frame_rule *rule_from_return;
     bool size_varies;
 
+    bool loop_sought;
+    bool in_working_loop;
+
     GPtrArray *memo; /* for the map's user, and freed with the site */
 };
 
@@ -41,6 +44,9 @@ bool code_map_is_file(struct code_map *map, remote_addr address);
 
 struct site *code_map_site(struct code_map *map, remote_addr pc, bool after_call);
 void site_study(struct code_map *map, struct site *site);
+
+/** As code_is_in_working_loop(), remembered. */
+bool site_is_in_working_loop(struct code_map *map, struct site *site);
 
 /** As code_callee_before(), remembered. */
 remote_addr code_map_callee_before(struct code_map *map, remote_addr address);

@@ -208,6 +208,36 @@ remote_addr code_callee_before(struct memory *code, remote_addr address)
     return found;
 }
 
+bool code_is_in_working_loop(struct memory *code, remote_addr pc)
+{
+    struct place {
+        remote_addr at;
+        bool called;
+    };
+    g_autoptr(GHashTable) seen = address_table_new(nullptr);
+    g_autoptr(GArray) places = ARRAY_OF(struct place);
+    g_array_append_vals(places, &(struct place){pc, false}, 1);
+    for (guint i = 0; i < MIN(places->len, MAX_INSTRUCTIONS); i++) {
+        struct place next = g_array_index(places, struct place, i);
+        if (!g_hash_table_add(seen, as_key(next.at * 2 + next.called)))
+            continue;
+        struct instruction instruction = decode_at(code, next.at);
+        enum effect effect = instruction.effect;
+        next.at += instruction.length;
+        if (effect == EFFECT_CALL && next.at == pc && next.called)
+            return true;
+        next.called |= effect == EFFECT_CALL && next.at != pc;
+        struct place taken = {next.at + (uint64_t)instruction.operand, next.called};
+        if (effect == EFFECT_BRANCH ||
+            (effect == EFFECT_JUMP && instruction.destination == DESTINATION_DIRECT))
+            g_array_append_val(places, taken);
+        if (effect != EFFECT_JUMP && effect != EFFECT_RETURN && effect != EFFECT_INVALID &&
+            effect != EFFECT_HALT)
+            g_array_append_val(places, next);
+    }
+    return false;
+}
+
 bool code_ends_thread(struct memory *code, remote_addr pc)
 {
     enum effect before = EFFECT_NONE;

@@ -22,6 +22,9 @@ struct frame_rule *code_rule_from_return(struct memory *code, remote_addr pc);
  */
 remote_addr code_callee_before(struct memory *code, remote_addr address);
 
+/** Whether the call that returns to @pc can be made again, after some other call. */
+bool code_is_in_working_loop(struct memory *code, remote_addr pc);
+
 /** Whether the code at @pc does nothing but end its thread. */
 bool code_ends_thread(struct memory *code, remote_addr pc);
 

@@ -32,6 +32,17 @@ static const struct verdict verdicts[] = {
     {"tail_call_pool sick", RULE("pool-saturated", "warning", "likely"), .pools = "encoder"},
     HEALTHY("polling_pools"),
     {"polling_pools sick", RULE("pool-saturated", "warning", "likely"), .pools = "poller", "resize_image"},
+    HEALTHY("standard_pools"),
+    {.sample = "standard_pools idle"},
+    {.sample = "standard_pools mailboxes"},
+    {"standard_pools latch", STALLED, .pools = "order", .threads = 3},
+    {"standard_pools semaphore", STALLED, .pools = "order", .threads = 3},
+    {"standard_pools condition", STALLED, .pools = "order", .threads = 3},
+    {"standard_pools shared-mutex", DEADLOCK, .threads = 2},
+    {"standard_pools join", DEADLOCK, .threads = 2},
+    {"standard_pools compute", INFO("pool-saturated"), .pools = "solver", .also = "cpu-starved", .alone = true},
+    {.sample = "standard_pools_unoptimised mailboxes"},
+    {"standard_pools_unoptimised condition", STALLED, .pools = "order", .threads = 3},
 };
 // clang-format on
 

@@ -1,10 +1,5 @@
 /* Turns an unwound stack into named frames. */
-#include <string.h>
-#include <sys/syscall.h>
-
 #include "runtime/native/reading.h"
-#include "symbols/code_walk.h"
-#include "symbols/instruction.h"
 #include "target/core.h"
 
 static GPtrArray *describe(const struct native_reading *reading, const struct site *site)
@@ -48,47 +43,31 @@ static enum stack_end end_of(const struct native *native)
     }
 }
 
-static const GPtrArray *frames_at(const struct native_reading *reading, struct site *site)
+const GPtrArray *native_frames_at(const struct native_reading *reading, struct site *site)
 {
     return site->memo = site->memo ?: describe(reading, site);
 }
 
-static bool is_library_sleep(const struct native_reading *reading, struct site *site)
+const struct frame_role *native_role_of(const struct native *native, const struct frame *frame)
 {
-    const GPtrArray *frames = frames_at(reading, site);
-    const struct frame *frame = frames->pdata[frames->len - 1];
-    return g_strstr_len(frame->function, (gssize)strcspn(frame->function, "<"), "sleep") &&
-           catalog_is_library_frame(reading->native->catalog, frame);
-}
-
-/* Nobody calls sleep through a pointer, so such a call was a task's. */
-static bool called_a_pointer(const struct native_reading *reading, const struct site *caller,
-                             const struct site *sleep)
-{
-    struct code_map *code = reading->native->code;
-    uint8_t bytes[INSTRUCTION_BYTES];
-    if (!target_read(reading->native->target, caller->pc - sizeof bytes, bytes, sizeof bytes))
-        return false;
-    enum call_form form = instruction_call_form(bytes);
-    remote_addr callee = code_map_callee_before(code, caller->pc);
-    // A linkage table's slot would hold the sleep itself.
-    if (callee != UNKNOWN_CALLEE)
-        return form == CALL_OF_SLOT &&
-               !is_library_sleep(reading, code_map_site(code, callee, false));
-    // Rust keeps the address of a function of its own module in a register for a loop.
-    return caller->module != sleep->module || form != CALL_OF_REGISTER;
-}
-
-static bool sleeps_in_task(const struct native_reading *reading)
-{
-    const struct site *sleep = nullptr;
-    FOR_EACH_VALUE (const struct unwound_frame, unwound, reading->native->unwinding.frames) {
-        if (is_library_sleep(reading, unwound->site))
-            sleep = unwound->site;
-        else if (sleep)
-            return called_a_pointer(reading, unwound->site, sleep);
+    struct frame_role *role = g_hash_table_lookup(native->frame_roles, frame);
+    if (role)
+        return role;
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    pattern_index_find(native->frame_entries, frame->module, entries);
+    pattern_index_find(native->frame_entries, frame->function, entries);
+    role = g_new0(struct frame_role, 1);
+    role->library = catalog_is_library_frame(native->catalog, frame);
+    FOR_EACH (const struct frame_entry, entry, entries) {
+        if (entry->tag == TAG_LOCK_WAIT || entry->tag == TAG_FUTURE_WAIT ||
+            entry->tag == TAG_QUEUE_TAKE)
+            role->wait = entry;
+        role->hides_task |= entry->tag == TAG_INLINES_TASK && !frame->file;
+        role->boxed_call |= entry->tag == TAG_BOXED_CALL;
+        role->dispatcher |= entry->tag == TAG_DISPATCHER;
     }
-    return false;
+    g_hash_table_insert(native->frame_roles, (gpointer)frame, role);
+    return role;
 }
 
 void native_unwind(const struct native_reading *reading, const struct capture *capture,
@@ -103,7 +82,7 @@ void native_unwind(const struct native_reading *reading, const struct capture *c
         task->frame_addresses = ARRAY_OF(uint64_t);
     enum stack_end end = end_of(native);
     FOR_EACH_VALUE (const struct unwound_frame, unwound, native->unwinding.frames) {
-        const GPtrArray *described = frames_at(reading, unwound->site);
+        const GPtrArray *described = native_frames_at(reading, unwound->site);
         if (frames->len + described->len > MAX_STACK_DEPTH) {
             end = STACK_TOO_DEEP;
             break;
@@ -114,9 +93,7 @@ void native_unwind(const struct native_reading *reading, const struct capture *c
                 g_array_append_val(task->frame_addresses, unwound->sp);
         }
     }
-    task->sleeps_in_task =
-        (task->call.number == SYS_nanosleep || task->call.number == SYS_clock_nanosleep) &&
-        !native->unwinding.moving && sleeps_in_task(reading);
+    task->in_job = !native->unwinding.moving && native_waits_in_job(reading, &task->call);
     task->stack =
         names_stack(native->names, (const struct frame *const *)frames->pdata, frames->len, end);
 }

@@ -125,7 +125,7 @@ void native_read_keys(struct native_reading *reading)
             any ? read_values(native, table, task->tid) : ARRAY_OF(struct local_values);
         // Had it taken a task since its stack was read, these would be that task's values.
         thread->locals_off_task =
-            thread->locals && thread->locals->len > 0 && thread->wait &&
+            thread->locals && thread->locals->len > 0 && !task->in_job && thread->wait &&
             (thread->wait->kind == WAIT_SIGNAL || thread->wait->kind == WAIT_SEMAPHORE) &&
             native_task_rests(native, task);
     }

@@ -40,8 +40,7 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
     native->catalog = catalog;
     native->names = names;
     native->code = code_map_new(target);
-    native->wait_frames = pattern_index_new();
-    native->boxed_calls = pattern_index_new();
+    native->frame_entries = pattern_index_new();
     native->frame_roles = address_table_new(g_free);
     native->wait_hints = address_table_new(g_free);
     native->tasks = address_table_new(native_task_free);
@@ -52,11 +51,8 @@ struct native *native_open(struct target *target, const struct catalog *catalog,
     native->unwinding.frames = ARRAY_OF(struct unwound_frame);
     native->frames = g_ptr_array_new();
     FOR_EACH (const struct frame_entry, entry, catalog->native_frames)
-        if (!entry->calls && (entry->tag == TAG_LOCK_WAIT || entry->tag == TAG_FUTURE_WAIT ||
-                              entry->tag == TAG_QUEUE_TAKE))
-            pattern_index_add(native->wait_frames, entry->match, entry);
-        else if (entry->tag == TAG_BOXED_CALL)
-            pattern_index_add(native->boxed_calls, entry->match, entry);
+        if (!entry->calls)
+            pattern_index_add(native->frame_entries, entry->match, entry);
     return native;
 }
 
@@ -69,8 +65,7 @@ void native_free(struct native *native)
     g_hash_table_unref(native->tasks);
     g_hash_table_unref(native->wait_hints);
     g_hash_table_unref(native->frame_roles);
-    pattern_index_free(native->wait_frames);
-    pattern_index_free(native->boxed_calls);
+    pattern_index_free(native->frame_entries);
     code_map_free(native->code);
     g_free(native);
 }
@@ -104,7 +99,7 @@ static void add_threads(struct native_reading *reading)
                            ? task->name
                            : names_take(native->names, g_strdup_printf("LWP %d", task->tid));
         thread->stack = task->stack;
-        if (task->sleeps_in_task)
+        if (task->in_job)
             thread->busy = TRI_YES;
         thread->frame_addresses =
             task->frame_addresses ? g_array_ref(task->frame_addresses) : nullptr;

@@ -27,9 +27,18 @@ struct task {
     bool at_rest;            /* it has not run since progress was read, before the stack was */
     bool was_stopped;        /* the stack comes from a stop, so another would add nothing */
     bool runs;               /* it was on a CPU, or ready to be, and has yielded no stack since */
-    bool sleeps_in_task;     /* which left no frame, as the sleep was its tail call */
+    bool in_job;             /* as native_waits_in_job() */
     bool gone;
     struct thread *thread; /* in the sample in hand */
+};
+
+/** What the catalogue says of one frame. */
+struct frame_role {
+    const struct frame_entry *wait;
+    bool library;
+    bool hides_task; /* the application's code may be inlined in it, and no DWARF says so */
+    bool boxed_call;
+    bool dispatcher;
 };
 
 struct native {
@@ -37,11 +46,10 @@ struct native {
     const struct catalog *catalog;
     struct names *names;
     struct code_map *code;
-    struct pattern_index *wait_frames; /* struct frame_entry */
-    struct pattern_index *boxed_calls; /* struct frame_entry */
-    GHashTable *frame_roles;           /* by frame */
-    GHashTable *wait_hints;            /* struct wait_hint, by stack */
-    GHashTable *tasks;                 /* by tid */
+    struct pattern_index *frame_entries; /* struct frame_entry */
+    GHashTable *frame_roles;             /* struct frame_role, by frame */
+    GHashTable *wait_hints;              /* struct wait_hint, by stack */
+    GHashTable *tasks;                   /* by tid */
     const char *program;
     const char *denial; /* why no memory can be read, and the way round; or nullptr */
     uint64_t salt;
@@ -70,6 +78,16 @@ bool native_task_rests(const struct native *native, const struct task *task);
 /** Unwinds @capture, and gives @task that stack. */
 void native_unwind(const struct native_reading *reading, const struct capture *capture,
                    struct task *task);
+
+/** The frames (struct frame) at @site, the innermost inlined one first. */
+const GPtrArray *native_frames_at(const struct native_reading *reading, struct site *site);
+const struct frame_role *native_role_of(const struct native *native, const struct frame *frame);
+
+/** Whether the code of the stack just unwound shows that @call holds up a task. */
+bool native_waits_in_job(const struct native_reading *reading, const struct call *call);
+
+/** Whether @stack, of a thread that a boxed closure starts, is inside a second one. */
+bool native_is_in_boxed_job(const struct native *native, const struct stack *stack);
 
 /** Gives each thread its state, and what it waits for. */
 void native_read_waits(struct native_reading *reading);

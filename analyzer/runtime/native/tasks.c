@@ -42,7 +42,7 @@ static void leave_unread(const struct native_reading *reading, struct task *task
     task->gone = !state || state == 'Z' || state == 'X';
     task->state = state == 'R' ? THREAD_RUNNABLE : THREAD_WAITING;
     task->call.number = NO_CALL;
-    task->sleeps_in_task = false;
+    task->in_job = false;
     pthread_mutex_lock(&reading->native->lock);
     task->stack = names_stack(reading->native->names, nullptr, 0, why);
     pthread_mutex_unlock(&reading->native->lock);

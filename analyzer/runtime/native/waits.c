@@ -62,44 +62,6 @@ static bool is_primitive(const char *function)
     return false;
 }
 
-/* What the catalogue says of one frame. */
-struct frame_role {
-    const struct frame_entry *wait;
-    bool library;
-    bool boxed_call;
-};
-
-static const struct frame_role *role_of(const struct native *native, const struct frame *frame)
-{
-    struct frame_role *role = g_hash_table_lookup(native->frame_roles, frame);
-    if (!role) {
-        role = g_new(struct frame_role, 1);
-        role->wait = pattern_index_last(native->wait_frames, frame->function);
-        role->boxed_call = pattern_index_last(native->boxed_calls, frame->function) != nullptr;
-        role->library = catalog_is_library_frame(native->catalog, frame);
-        g_hash_table_insert(native->frame_roles, (gpointer)frame, role);
-    }
-    return role;
-}
-
-/*
- * One boxed closure starts each thread. A second one is a job if the application calls it, and
- * without DWARF the application's loop may be inlined in any frame.
- */
-static bool is_in_job(const struct native *native, const struct stack *stack)
-{
-    bool boxed = false;
-    bool called = false;
-    for (unsigned at = 0; at < stack->depth; at++) {
-        const struct frame_role *role = role_of(native, stack->frames[at]);
-        if (role->boxed_call && called)
-            return true;
-        called |= boxed && (!role->library || !stack->frames[at]->file);
-        boxed |= role->boxed_call;
-    }
-    return false;
-}
-
 /* Only the frames inside the application's innermost one say what it waits for now. */
 static void derive_hint(const struct native *native, const struct stack *stack,
                         struct wait_hint *hint)
@@ -114,14 +76,15 @@ static void derive_hint(const struct native *native, const struct stack *stack,
             hint->primitive = stack->frames[at]->function;
     for (unsigned at = 0; at < stack->depth; at++) {
         const struct frame *frame = stack->frames[at];
-        const struct frame_entry *entry = role_of(native, frame)->wait;
+        const struct frame_entry *entry = native_role_of(native, frame)->wait;
         if (entry) {
             hint->kind = entry->tag == TAG_LOCK_WAIT     ? WAIT_LOCK
                          : entry->tag == TAG_FUTURE_WAIT ? WAIT_FUTURE
                                                          : WAIT_SIGNAL;
             hint->type = frame->function;
-            hint->takes_reply = entry->tag == TAG_QUEUE_TAKE && is_in_job(native, stack);
-        } else if (!role_of(native, frame)->library) {
+            hint->takes_reply =
+                entry->tag == TAG_QUEUE_TAKE && native_is_in_boxed_job(native, stack);
+        } else if (!native_role_of(native, frame)->library) {
             break;
         }
     }
@@ -225,6 +188,22 @@ static void read_wait(struct decoder *decoder, struct task *task)
     }
 }
 
+/* What a job alone waits for stands for its future. What several share may be a gate or permits. */
+static void find_futures_of_jobs(const struct native_reading *reading)
+{
+    g_autoptr(GHashTable) waiters = address_table_new(nullptr);
+    FOR_EACH (const struct task, task, reading->tasks) {
+        const struct thread *thread = task->thread;
+        bool alone = !g_hash_table_contains(waiters, thread->wait);
+        g_hash_table_insert(waiters, (gpointer)thread->wait,
+                            as_key(alone && task->in_job && !thread->wait_timed));
+    }
+    FOR_EACH (struct wait, wait, reading->snapshot->waits)
+        if ((wait->kind == WAIT_SIGNAL || wait->kind == WAIT_SEMAPHORE) &&
+            g_hash_table_lookup(waiters, wait))
+            wait->kind = WAIT_FUTURE;
+}
+
 void native_read_waits(struct native_reading *reading)
 {
     g_autoptr(Memory) memory = memory_new(reading->native->target);
@@ -232,6 +211,7 @@ void native_read_waits(struct native_reading *reading)
     struct decoder decoder = {reading, memory, waits};
     FOR_EACH (struct task, task, reading->tasks)
         read_wait(&decoder, task);
+    find_futures_of_jobs(reading);
     // An owner that was read counts only if its waiter has not run since its own stack was.
     FOR_EACH (struct task, task, reading->tasks) {
         const struct wait *wait = task->thread->wait;

@@ -3,6 +3,7 @@
  *
  *   idle        a pool for each way to wait for work, and no work
  *   healthy     tasks that wait, in each way, for subtasks on a second pool
+ *   mailboxes   closures that are the bodies of threads, and tasks that are consumers, all idle
  *   compute     a job that is meant to keep all of its threads busy
  *   latch, future, shared-future, atomic, semaphore, condition
  *               tasks that wait in that way for subtasks on their own pool
@@ -185,6 +186,42 @@ void idle()
     });
 }
 
+std::atomic<std::deque<std::string> *> latest_mailbox;
+
+FRAME void consume()
+{
+    std::mutex mutex;
+    std::condition_variable arrived;
+    std::deque<std::string> messages;
+    latest_mailbox = &messages;
+    for (;;) {
+        std::unique_lock guard(mutex);
+        arrived.wait(guard, [&] { return !messages.empty(); });
+        puts(messages.front().c_str());
+        messages.pop_front();
+    }
+}
+
+FRAME void await_shutdown()
+{
+    std::binary_semaphore(0).acquire();
+}
+
+FRAME void run_body(const std::function<void()> &body)
+{
+    body();
+    NO_TAIL_CALL();
+}
+
+void mailboxes()
+{
+    static Executor consumers("consumer");
+    for (int i = 0; i < WORKERS; i++)
+        consumers.post(consume);
+    start_threads("actor", WORKERS, [](int) { run_body(consume); });
+    start_threads("standby", WORKERS, [](int) { run_body(await_shutdown); });
+}
+
 void compute()
 {
     start_threads("solver", 2, [](int) {
@@ -220,6 +257,7 @@ int main(int, char **argv)
     const std::map<std::string, void (*)()> others = {
         {"idle", idle},
         {"healthy", flow},
+        {"mailboxes", mailboxes},
         {"compute", compute},
         {"scoped-lock", lock_crosswise<std::mutex>},
         {"shared-mutex", lock_crosswise<std::shared_mutex>},
