@@ -153,6 +153,16 @@ static Dwarf_Die declaration_of(Dwarf_Die die)
     return die;
 }
 
+/* The line tells apart the lambdas of one function, which may be the loops of different pools. */
+static char *name_nameless(Dwarf_Die *scope)
+{
+    int line = 0;
+    if (dwarf_tag(scope) == DW_TAG_namespace)
+        return g_strdup("(anonymous namespace)");
+    return dwarf_decl_line(scope, &line) == 0 ? g_strdup_printf("{lambda:%d}", line)
+                                              : g_strdup("{lambda}");
+}
+
 /* Functions that are local to their unit, lambdas among them, have no linkage name. */
 static char *name_of(struct source_index *index, Dwarf_Die die)
 {
@@ -165,10 +175,9 @@ static char *name_of(struct source_index *index, Dwarf_Die die)
         const char *part = whole ? whole : dwarf_diename(&die);
         if (!part && depth == 0)
             return nullptr;
-        if (!part)
-            part = dwarf_tag(&die) == DW_TAG_namespace ? "(anonymous namespace)" : "{lambda}";
+        g_autofree char *made_up = part ? nullptr : name_nameless(&die);
         g_string_prepend(name, depth ? "::" : "");
-        g_string_prepend(name, part);
+        g_string_prepend(name, part ?: made_up);
         die = declaration_of(die);
         const struct die_range *parent =
             whole ? nullptr : ranges_find(unit_of(index, &die)->parents, dwarf_dieoffset(&die));

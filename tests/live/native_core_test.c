@@ -51,6 +51,14 @@ static void gcore_gives_the_proven_verdict(void **)
     assert_lacks(run->out, "SIG");
 }
 
+static void each_lambda_is_the_entry_of_its_own_pool(void **)
+{
+    g_autoptr(Run) run = run_poolscope("check --format json '%s'",
+                                       gcore_of(PROGRAMS "standard_pools", "idle", "lambdas"));
+    assert_status(run, 0);
+    assert_int_equal(json_array_size(json_at(run->json, "pools")), 7);
+}
+
 static void a_kernel_core_shows_a_starved_pool(void **)
 {
     g_autoptr(Run) run = run_poolscope("check --format json '%s'",
@@ -169,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         live_test(gcore_gives_the_proven_verdict),
+        live_test(each_lambda_is_the_entry_of_its_own_pool),
         live_test(a_kernel_core_shows_a_starved_pool),
         live_test(the_fatal_signal_is_shown_with_its_thread),
         live_test(packed_cores_and_standard_input_give_the_same),
