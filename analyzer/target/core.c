@@ -146,6 +146,11 @@ static void note_truncation(struct core *core, const char *name, uint64_t full_b
     core->incomplete = g_string_free(text, FALSE);
 }
 
+static int compare_tids(const void *left, const void *right)
+{
+    return *(const int *)left - *(const int *)right;
+}
+
 static bool read_segments(struct target *target, const Elf64_Ehdr *header, const char *name,
                           GError **error)
 {
@@ -171,6 +176,7 @@ static bool read_segments(struct target *target, const Elf64_Ehdr *header, const
         }
     }
     ranges_sort(core->segments);
+    g_array_sort(core->tids, compare_tids);
     if (full_bytes > core->file_bytes)
         note_truncation(core, name, full_bytes);
     if (core->tids->len > 0)

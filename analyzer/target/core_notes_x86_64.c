@@ -87,11 +87,6 @@ static uint64_t padded(uint64_t bytes)
     return (bytes + 3) & ~UINT64_C(3);
 }
 
-static int compare_tids(const void *left, const void *right)
-{
-    return *(const int *)left - *(const int *)right;
-}
-
 void core_read_notes(struct target *target, uint64_t offset, uint64_t length)
 {
     Elf64_Nhdr header;
@@ -101,9 +96,10 @@ void core_read_notes(struct target *target, uint64_t offset, uint64_t length)
             header.n_namesz == 0)
             break;
         at += sizeof header + padded(header.n_namesz);
+        // A note that reached past its segment could be read again through each other segment.
+        header.n_descsz = (uint32_t)MIN(header.n_descsz, length - MIN(at, length));
         if (header.n_namesz == sizeof "CORE")
             read_note(target, &header, offset + at);
         at += padded(header.n_descsz);
     }
-    g_array_sort(target->core->tids, compare_tids);
 }

@@ -173,6 +173,40 @@ static void an_overwritten_core_never_crashes_it(void **)
     }
 }
 
+static void segments_that_share_a_note_do_not_multiply_it(void **)
+{
+    enum {
+        SEGMENTS = 20000,
+        FILES = 40000
+    };
+    struct crafted {
+        Elf64_Ehdr header;
+        Elf64_Phdr segments[SEGMENTS];
+        Elf64_Nhdr note;
+        char owner[8];
+        uint32_t counts[4];
+        uint8_t files[FILES][25];
+    };
+    g_autofree struct crafted *core = g_new0(struct crafted, 1);
+    core->header =
+        (Elf64_Ehdr){.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB},
+                     .e_type = ET_CORE,
+                     .e_machine = EM_X86_64,
+                     .e_phoff = offsetof(struct crafted, segments),
+                     .e_phnum = SEGMENTS};
+    for (size_t i = 0; i < SEGMENTS; i++)
+        core->segments[i] = (Elf64_Phdr){
+            .p_type = PT_NOTE, .p_offset = offsetof(struct crafted, note), .p_filesz = 1};
+    core->note = (Elf64_Nhdr){sizeof "CORE", sizeof core->counts + sizeof core->files, NT_FILE};
+    memcpy(core->owner, "CORE", sizeof "CORE");
+    core->counts[0] = FILES;
+    assert_true(g_file_set_contents(scratch_path("crafted"), (char *)core, sizeof *core, nullptr));
+    g_autoptr(Run) run =
+        run_command("prlimit --cpu=2 '" POOLSCOPE "' check '%s'", scratch_path("crafted"));
+    assert_status(run, 3);
+    assert_contains(run->err, "lists no threads");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +219,7 @@ int main(void)
         live_test(a_moved_program_needs_a_sysroot_and_its_own_build),
         live_test(a_truncated_core_is_never_ok),
         live_test(an_overwritten_core_never_crashes_it),
+        live_test(segments_that_share_a_note_do_not_multiply_it),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
