@@ -1,7 +1,9 @@
 #include "symbols/elf_file.h"
 
 #include <lzma.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/limits.h"
 #include "target/procfs.h"
@@ -28,9 +30,24 @@ void elf_file_free(struct elf_file *file)
     g_free(file);
 }
 
+/* A page that has been cut off a mapped file reads as zeros (test: a_file_may_shrink_in_use). */
+static void replace_lost_page(int number, siginfo_t *fault, void *)
+{
+    char *page = (char *)fault->si_addr - (uintptr_t)fault->si_addr % PAGE_BYTES;
+    if (fault->si_code == BUS_ADRERR &&
+        mmap(page, PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1,
+             0) != MAP_FAILED)
+        return;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 struct elf_file *elf_file_open(int fd)
 {
     g_auto(Descriptor) owned = fd;
+    sigaction(SIGBUS,
+              &(struct sigaction){.sa_sigaction = replace_lost_page, .sa_flags = SA_SIGINFO},
+              nullptr);
     g_autoptr(GMappedFile) mapped =
         owned < 0 ? nullptr : g_mapped_file_new_from_fd(owned, TRUE, nullptr);
     return mapped ? from_bytes(g_mapped_file_get_bytes(mapped)) : nullptr;

@@ -1,9 +1,12 @@
 /* Function names, and the decoder that frame sizes are worked out with. */
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/limits.h"
 #include "support/test.h"
 #include "symbols/demangle.h"
+#include "symbols/elf_file.h"
 #include "symbols/instruction.h"
 
 static void names_read_as_people_write_them(void **)
@@ -72,6 +75,21 @@ static void any_bytes_decode_within_their_length(void **)
     }
 }
 
+static void a_file_may_shrink_in_use(void **)
+{
+    g_autofree char *program = nullptr;
+    size_t size = 0;
+    int fd = memfd_create("program", MFD_CLOEXEC);
+    assert_true(g_file_get_contents("/proc/self/exe", &program, &size, nullptr));
+    assert_int_equal(write(fd, program, size), size);
+    struct elf_file *file = elf_file_open(dup(fd));
+    assert_non_null(elf_file_section(file, ".text"));
+    assert_int_equal(ftruncate(fd, 0), 0);
+    assert_null(elf_file_section(file, ".text"));
+    elf_file_free(file);
+    close(fd);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +97,7 @@ int main(void)
         cmocka_unit_test(a_symbol_that_doubles_at_each_step_stays_short),
         cmocka_unit_test(instructions_show_their_effect_on_the_stack),
         cmocka_unit_test(any_bytes_decode_within_their_length),
+        cmocka_unit_test(a_file_may_shrink_in_use),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
