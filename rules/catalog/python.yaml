@@ -23,11 +23,10 @@ frames:
   - {tag: queue-take, match: [^queue.get, ^multiprocessing.queues.get]}
   - {tag: acceptor, match: ^socketserver.serve_forever, calls: ^selectors.select}
   - {tag: expected-wait, match: [^socket.accept, ^sched.run]}
-  # faulthandler prints no states, so there the innermost frame must tell that a thread waits.
-  - {tag: parked, match: [^threading.wait, ^threading.join, ^threading._wait_for_tstate_lock], innermost: true}
   - {tag: future-wait, match: [^concurrent.futures._base.result, ^concurrent.futures._base.exception,
                                ^concurrent.futures._base.wait, ^concurrent.futures._base.as_completed,
                                ^multiprocessing.pool.wait, ^multiprocessing.pool.next]}
+  # faulthandler prints no states, so there the innermost frame must tell that a thread waits.
   - {tag: parked, match: [^threading.wait, ^threading.join, ^threading._wait_for_tstate_lock, ^selectors.select],
      innermost: true}
   - {tag: lock-wait, match: ^logging.acquire}
