@@ -90,13 +90,15 @@ const struct frame *names_frame(struct names *names, const char *function, const
 const struct frame *names_native_frame(struct names *names, const char *function, const char *file,
                                        int line, const char *module)
 {
-    struct frame wanted = {function, file,     line,
-                           module,   function, g_hash_table_size(names->frames)};
+    struct frame wanted = {
+        function, file, line, module, function, function, g_hash_table_size(names->frames)};
     struct frame *frame = g_hash_table_lookup(names->frames, &wanted);
     if (!frame) {
         frame = g_memdup2(&wanted, sizeof wanted);
         if (file && !module)
             frame->qualified = names_take(names, module_path_qualify(function, file)) ?: function;
+        if (!module)
+            frame->short_name = function_short_name(frame->qualified);
         g_hash_table_add(names->frames, frame);
     }
     return frame;
@@ -108,12 +110,13 @@ const struct stack *names_stack(struct names *names, const struct frame *const *
     uint64_t hash = end;
     for (unsigned i = 0; i < depth; i++)
         hash = hash_mix(hash, from_key(frames[i]));
-    struct stack wanted = {(guint)hash, end, depth, frames};
+    struct stack wanted = {(guint)hash, end, depth, .frames = frames};
     struct stack *stack = g_hash_table_lookup(names->stacks, &wanted);
     if (stack)
         return stack;
     stack = g_malloc(sizeof *stack + depth * sizeof(void *));
     *stack = wanted;
+    stack->number = g_hash_table_size(names->stacks);
     stack->frames = depth ? memcpy(stack + 1, frames, depth * sizeof(void *)) : nullptr;
     g_hash_table_add(names->stacks, stack);
     return stack;
@@ -145,11 +148,6 @@ const char *function_short_name(const char *function)
     const char *method = strrchr(function, '.');
     const char *dot = method ? memrchr(function, '.', (size_t)(method - function)) : nullptr;
     return dot ? dot + 1 : function;
-}
-
-const char *frame_short_name(const struct frame *frame)
-{
-    return frame->module ? frame->function : function_short_name(frame->qualified);
 }
 
 void frame_append_short(GString *out, const struct frame *frame)

@@ -19,16 +19,9 @@ struct frame {
     int line;
     const char *module;    /* the binary or library of a frame of machine code; otherwise nullptr */
     const char *qualified; /* what the catalogue matches: the function, with its Python module */
-    unsigned number;       /* the frames of one struct names count from 0 */
+    const char *short_name; /* see frame_short_name() */
+    unsigned number;        /* the frames of one struct names count from 0 */
 };
-
-/** Where @memos keeps something for @frame; nullptr at first. Far cheaper than a hash table. */
-static inline gpointer *frame_memo(GPtrArray *memos, const struct frame *frame)
-{
-    if (frame->number >= memos->len)
-        g_ptr_array_set_size(memos, (int)frame->number + 1);
-    return &memos->pdata[frame->number];
-}
 
 enum stack_end {
     STACK_COMPLETE,
@@ -47,7 +40,19 @@ struct stack {
     enum stack_end end;
     unsigned depth;
     const struct frame *const *frames; /* innermost first */
+    unsigned number;                   /* as a frame's */
 };
+
+/**
+ * Where @memos keeps something for the frame or the stack with this @number; nullptr at first. Far
+ * cheaper than a hash table.
+ */
+static inline gpointer *memo_slot(GPtrArray *memos, unsigned number)
+{
+    if (number >= memos->len)
+        g_ptr_array_set_size(memos, (int)number + 1);
+    return &memos->pdata[number];
+}
 
 struct names;
 struct names *names_new(void);
@@ -85,6 +90,9 @@ const char *type_short_name(const char *type);
 /** "a.b.Class.method" gives "Class.method". Points into @function. */
 const char *function_short_name(const char *function);
 /** function_short_name(), except that the name of machine code stays whole. */
-const char *frame_short_name(const struct frame *frame);
+static inline const char *frame_short_name(const struct frame *frame)
+{
+    return frame->short_name;
+}
 /** Appends "Class.method (File.java:31)". */
 void frame_append_short(GString *out, const struct frame *frame);

@@ -20,8 +20,7 @@ static void append_amount(GString *out, double number)
         text_append_number(out, number);
 }
 
-/* Appends @pattern, with the next of the doubles in place of each "#" (an amount) or "@" (a time).
- */
+/* Appends @pattern, with the next of the doubles for each "#" (an amount) or "@" (a time). */
 static void say(GString *out, const char *pattern, ...)
 {
     va_list numbers;
@@ -223,8 +222,7 @@ void report_sizing_text(FILE *out, const struct diagnosis *diagnosis, const GPtr
     g_autoptr(GString) text = g_string_new(nullptr);
     if (diagnosis) {
         phrase_source(text, diagnosis);
-        g_string_append_printf(text, ": %u sample%s", diagnosis->samples,
-                               diagnosis->samples == 1 ? "" : "s");
+        phrase_count(g_string_append(text, ": "), diagnosis->samples, "sample");
         say(text, diagnosis->elapsed_ns ? " over @\n" : "\n", seconds_of(diagnosis->elapsed_ns));
     }
     FOR_EACH (const struct sizing, sizing, sizings)

@@ -20,17 +20,7 @@ static const char *const colours[] = {[STATUS_OK] = "\033[32m",
                                       [STATUS_UNKNOWN] = "\033[1;35m"};
 #define PLAIN "\033[0m"
 
-static void append_times(GString *out, const struct episode *episode)
-{
-    bool is_utc =
-        episode->diagnosis->source != SOURCE_DUMP && episode->last.wall_time_ns != UNKNOWN;
-    g_string_append(out, episode->ended ? "  ended: it held from " : "  it has held from ");
-    phrase_moment(out, episode->first);
-    phrase_moment(g_string_append(out, " to "), episode->last);
-    g_string_append(out, is_utc ? " UTC\n" : "\n");
-}
-
-void report_text_finding(GString *out, const struct episode *episode, bool colour)
+static void append_finding(GString *out, const struct episode *episode, bool colour)
 {
     const struct finding *finding = episode->finding;
     const struct diagnosis *diagnosis = episode->diagnosis;
@@ -42,9 +32,12 @@ void report_text_finding(GString *out, const struct episode *episode, bool colou
     const GPtrArray *lines = chain_evidence(arena, diagnosis, finding);
     FOR_EACH (const char, line, lines)
         g_string_append_printf(out, "  %s\n", line);
-    if (episode->ended || (diagnosis->source != SOURCE_LIVE && diagnosis->samples > 1))
-        append_times(out, episode);
-    if (finding->now && !episode->ended && diagnosis->source != SOURCE_CORE)
+    if (episode->ended || (diagnosis->source != SOURCE_LIVE && diagnosis->samples > 1)) {
+        g_string_append(out, episode->ended ? "  ended: it held from " : "  it has held from ");
+        phrase_span(out, episode);
+        g_string_append_c(out, '\n');
+    }
+    if (phrase_now(episode))
         g_string_append_printf(out, "  Now: %s\n", finding->now);
     if (finding->advice)
         g_string_append_printf(out, "  Fix: %s\n", finding->advice);
@@ -68,7 +61,7 @@ static void append_findings(GString *out, const struct verdict *verdict, bool co
         if (episodes_by_rule(by_rule, episode)->len > MOST_FINDINGS_OF_A_RULE)
             left_out++;
         else
-            report_text_finding(g_string_append_c(out, '\n'), episode, colour);
+            append_finding(g_string_append_c(out, '\n'), episode, colour);
     }
     if (left_out > 0)
         g_string_append_printf(out, "\n%u more like these; --format json has them all\n", left_out);

@@ -346,8 +346,13 @@ const char *heap_name(struct heap *heap, oop string)
     if (count == 0)
         return heap->empty_name;
     gunichar2 units[MAX_NAME_CHARS];
+    char *latin1 = (char *)units;
     if (!memory_read(heap->memory, array + klass->bytes, units, count * width))
         return nullptr;
+    if (width == 1 && text_is_plain_name(latin1, count)) {
+        latin1[count] = '\0';
+        return names_string(heap->vm->names, latin1);
+    }
     for (size_t i = count; width == 1 && i-- > 0;)
         units[i] = ((const uint8_t *)units)[i];
     char text[3 * MAX_NAME_CHARS];
