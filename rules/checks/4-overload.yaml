@@ -182,7 +182,7 @@ rules:
         confidence: likely
         message: all {workers} workers of {name} are busy, and none is seen to move
       # With no queue in sight, threads that only compute may be doing just what they are for.
-      - when: {process.runtime: native, role: none, workers: {min: 2}, waiting_ratio: {max: 0.25}}
+      - when: {process.runtime: native, kind: threads, role: none, workers: {min: 2}, waiting_ratio: {max: 0.25}}
         confirm: 5s
         severity: info
         confidence: likely
