@@ -17,7 +17,6 @@
 #include <functional>
 #include <future>
 #include <latch>
-#include <map>
 #include <mutex>
 #include <semaphore>
 #include <shared_mutex>
@@ -47,18 +46,18 @@ class Executor
   public:
     explicit Executor(const std::string &name)
     {
-        start_threads(name, WORKERS, [this](std::stop_token stop, int) { serve(stop); });
+        start_threads(name, WORKERS, [this](const std::stop_token &stop, int) { serve(stop); });
     }
 
     void post(std::function<void()> task)
     {
-        std::scoped_lock guard(mutex);
+        const std::scoped_lock guard(mutex);
         tasks.push_back(std::move(task));
         posted.release();
     }
 
   private:
-    void serve(std::stop_token stop)
+    void serve(const std::stop_token &stop)
     {
         while (!stop.stop_requested()) {
             posted.acquire();
@@ -124,7 +123,7 @@ void await_condition(Executor &executor)
     };
     auto reply = std::make_shared<Reply>();
     executor.post([reply] {
-        std::scoped_lock guard(reply->mutex);
+        const std::scoped_lock guard(reply->mutex);
         reply->done = true;
         reply->arrived.notify_one();
     });
@@ -132,12 +131,13 @@ void await_condition(Executor &executor)
     reply->arrived.wait(guard, [&] { return reply->done; });
 }
 
-const std::map<std::string, void (*)(Executor &)> awaits = {{"latch", await_latch},
-                                                            {"future", await_future},
-                                                            {"shared-future", await_shared_future},
-                                                            {"atomic", await_atomic},
-                                                            {"semaphore", await_semaphore},
-                                                            {"condition", await_condition}};
+constexpr std::pair<const char *, void (*)(Executor &)> awaits[] = {
+    {"latch", await_latch},
+    {"future", await_future},
+    {"shared-future", await_shared_future},
+    {"atomic", await_atomic},
+    {"semaphore", await_semaphore},
+    {"condition", await_condition}};
 
 void starve(void (*await)(Executor &))
 {
@@ -164,11 +164,11 @@ void flow()
 
 void idle()
 {
-    static Executor executor("semaphore");
+    static const Executor executor("semaphore");
     static std::counting_semaphore<> permits(0);
-    static std::atomic<int> small;
-    static std::atomic<long> wide;
-    static std::atomic_flag flag;
+    static const std::atomic<int> small;
+    static const std::atomic<long> wide;
+    static const std::atomic_flag flag;
     static std::mutex mutex;
     static std::condition_variable_any changed;
     static std::barrier round(WORKERS + 1);
@@ -182,7 +182,7 @@ void idle()
     start_threads("barrier", WORKERS, [](int) { round.arrive_and_wait(); });
     start_threads("stoppable", WORKERS, [](std::stop_token stop, int) {
         std::unique_lock guard(mutex);
-        changed.wait(guard, stop, [] { return false; });
+        changed.wait(guard, std::move(stop), [] { return false; });
     });
 }
 
@@ -235,9 +235,9 @@ template <typename Mutex> void lock_crosswise()
     static Mutex accounts[2];
     static std::latch both_held(2);
     start_threads("transfer", 2, [](int number) {
-        std::scoped_lock from(accounts[number % 2]);
+        const std::scoped_lock from(accounts[number % 2]);
         both_held.arrive_and_wait();
-        std::scoped_lock to(accounts[1 - number % 2]);
+        const std::scoped_lock to(accounts[1 - number % 2]);
     });
 }
 
@@ -245,8 +245,8 @@ void join_under_lock()
 {
     static std::mutex mutex;
     start_threads("closer", 1, [](int) {
-        std::scoped_lock guard(mutex);
-        std::jthread flusher([] { std::scoped_lock again(mutex); });
+        const std::scoped_lock guard(mutex);
+        const std::jthread flusher([] { const std::scoped_lock again(mutex); });
     });
 }
 
@@ -254,7 +254,7 @@ void join_under_lock()
 
 int main(int, char **argv)
 {
-    const std::map<std::string, void (*)()> others = {
+    const std::pair<const char *, void (*)()> others[] = {
         {"idle", idle},
         {"healthy", flow},
         {"mailboxes", mailboxes},
@@ -262,9 +262,11 @@ int main(int, char **argv)
         {"scoped-lock", lock_crosswise<std::mutex>},
         {"shared-mutex", lock_crosswise<std::shared_mutex>},
         {"join", join_under_lock}};
-    if (awaits.contains(argv[1]))
-        starve(awaits.at(argv[1]));
-    else
-        others.at(argv[1])();
+    for (const auto &[name, await] : awaits)
+        if (mode_is(argv, name))
+            starve(await);
+    for (const auto &[name, start] : others)
+        if (mode_is(argv, name))
+            start();
     ready_until_end();
 }
