@@ -58,11 +58,13 @@ struct cpython *cpython_open(struct target *target, const struct catalog *catalo
     python->layout = layout;
     python->runtime = location.runtime;
     python->version = names_take(names, version_text(location.version));
+    python->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     python->salt = g_random_int();
     python->heap = objects_new(target, &python->layout);
     python->glimpse = objects_new(target, &python->layout);
-    python->codes = codes_new(target, names);
+    python->codes = codes_new(names);
     python->threads = address_table_new(python_thread_free);
+    python->states = ARRAY_OF(remote_addr);
     python->turnover = turnover_new();
     python->local_names = address_table_new(nullptr);
     python->program = program_of(python);
@@ -80,6 +82,7 @@ void cpython_free(struct cpython *python)
     g_hash_table_unref(python->local_names);
     turnover_free(python->turnover);
     g_hash_table_unref(python->threads);
+    g_array_unref(python->states);
     codes_free(python->codes);
     objects_free(python->glimpse);
     objects_free(python->heap);
