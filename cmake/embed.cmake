@@ -21,7 +21,7 @@ function(embed_rules library)
   endforeach()
   set(source ${PROJECT_BINARY_DIR}/embedded_rules.c)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
-       "#include \"catalog/embedded.h\"\n@blocks@const struct embedded_file embedded_files[] = {\n@rows@    {},\n};\n")
+       "// ccache:disable, as it does not follow #embed.\n#include \"catalog/embedded.h\"\n@blocks@const struct embedded_file embedded_files[] = {\n@rows@    {},\n};\n")
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${trees}")
   target_sources(${library} PRIVATE ${source})
 endfunction()

@@ -83,11 +83,9 @@ void convoys_derive(struct diagnosis *diagnosis)
 {
     const struct snapshot *snapshot = diagnosis->snapshot;
     g_autoptr(GHashTable) by_lock = address_table_new((GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH (const struct thread, thread, snapshot->threads) {
-        struct member *member = member_of(diagnosis, thread);
-        if (is_lock(thread->wait) && member->activity == ACTIVITY_LOCK && !member->on_cycle)
-            g_ptr_array_add(list_at(by_lock, root_lock(diagnosis, thread->wait)), member);
-    }
+    FOR_EACH_MEMBER (member, diagnosis)
+        if (member->activity == ACTIVITY_LOCK && is_lock(member->thread->wait) && !member->on_cycle)
+            g_ptr_array_add(list_at(by_lock, root_lock(diagnosis, member->thread->wait)), member);
     FOR_EACH (const struct wait, wait, snapshot->waits) {
         GPtrArray *waiters = g_hash_table_lookup(by_lock, wait);
         if (waiters && !wait->owner_died)

@@ -76,11 +76,10 @@ static void find_tickers(struct diagnosis *diagnosis)
 {
     g_autoptr(GHashTable) counts = address_table_new(nullptr);
     g_autoptr(GPtrArray) polling = g_ptr_array_new();
-    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
-        struct member *member = member_of(diagnosis, thread);
-        if (member->activity == ACTIVITY_FUTURE && thread->wait && thread->wait_timed &&
-            is_native(member) && !member_has_tag(member, TAG_DISPATCHER)) {
-            count_up(counts, thread->wait, 1);
+    FOR_EACH_MEMBER (member, diagnosis) {
+        if (member->activity == ACTIVITY_FUTURE && is_native(member) && member->thread->wait &&
+            member->thread->wait_timed && !member_has_tag(member, TAG_DISPATCHER)) {
+            count_up(counts, member->thread->wait, 1);
             g_ptr_array_add(polling, member);
         }
     }
@@ -93,12 +92,10 @@ void idle_locks_find(struct diagnosis *diagnosis)
 {
     find_tickers(diagnosis);
     g_autoptr(GPtrArray) waiters = g_ptr_array_new();
-    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads) {
-        struct member *member = member_of(diagnosis, thread);
+    FOR_EACH_MEMBER (member, diagnosis)
         if (member->activity == ACTIVITY_LOCK && is_native(member) &&
-            !(thread->wait && thread->wait->owner_died))
+            !(member->thread->wait && member->thread->wait->owner_died))
             g_ptr_array_add(waiters, member);
-    }
     if (waiters->len == 0)
         return;
     find_followers(diagnosis, waiters);

@@ -37,9 +37,9 @@ void process_facts_derive(struct analysis *analysis, struct diagnosis *diagnosis
     double cpu_cores = NAN;
     unsigned full = 0;
     bool exiting = false;
-    FOR_EACH (const struct thread, thread, snapshot->threads) {
-        double cores = member_of(diagnosis, thread)->cpu_cores;
-        exiting |= member_has_tag(member_of(diagnosis, thread), TAG_EXIT_WAIT);
+    FOR_EACH_MEMBER (member, diagnosis) {
+        double cores = member->cpu_cores;
+        exiting |= member_has_tag(member, TAG_EXIT_WAIT);
         cpu_cores = isnan(cores) ? cpu_cores : fmax(cpu_cores, 0) + cores;
     }
     FOR_EACH (const struct pool, pool, diagnosis->pools)

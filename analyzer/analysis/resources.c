@@ -81,8 +81,7 @@ void resources_derive(struct analysis *analysis, struct diagnosis *diagnosis)
     const struct snapshot *snapshot = diagnosis->snapshot;
     g_autoptr(GHashTable) by_resource = address_table_new((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
-    FOR_EACH (const struct thread, thread, snapshot->threads) {
-        struct member *member = member_of(diagnosis, thread);
+    FOR_EACH_MEMBER (member, diagnosis) {
         if (member->activity != ACTIVITY_CONNECTION || member->mounted)
             continue;
         const void *resource = scarce_wait(member);

@@ -148,6 +148,13 @@ static inline struct member *member_of(const struct diagnosis *diagnosis,
     return &diagnosis->members[thread->index];
 }
 
+/** Unlike a loop over the threads, it does not bring each of them into the CPU's cache. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
+#define FOR_EACH_MEMBER(item, diagnosis)                                                           \
+    for (struct member *item = (diagnosis)->members;                                               \
+         item != (diagnosis)->members + (diagnosis)->snapshot->threads->len; item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 static inline bool member_is_busy(const struct member *member)
 {
     return member->activity < ACTIVITY_IDLE;

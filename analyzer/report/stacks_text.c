@@ -14,9 +14,9 @@ enum {
 static GPtrArray *members_outside_pools(const struct diagnosis *diagnosis)
 {
     GPtrArray *members = g_ptr_array_new();
-    FOR_EACH (const struct thread, thread, diagnosis->snapshot->threads)
-        if (!member_of(diagnosis, thread)->pool && !diagnosis->narrowed)
-            g_ptr_array_add(members, member_of(diagnosis, thread));
+    FOR_EACH_MEMBER (member, diagnosis)
+        if (!member->pool && !diagnosis->narrowed)
+            g_ptr_array_add(members, member);
     return members;
 }
 

@@ -3,19 +3,7 @@
 
 static void starved_pool_is_measured(json_t *report)
 {
-    json_t *orders = verdict_pool(report, "order-worker");
-    assert_string_equal(json_text_at(orders, "kind"), "ThreadPoolExecutor");
-    assert_string_equal(json_text_at(orders, "grouped_by"), "executor");
-    assert_int_equal(json_integer_at(orders, "threads"), 4);
-    assert_int_equal(json_integer_at(orders, "busy"), 4);
-    assert_int_equal(json_integer_at(orders, "core"), 4);
-    assert_int_equal(json_integer_at(orders, "max"), 4);
-    assert_int_equal(json_integer_at(orders, "queued"), 8);
-    assert_true(json_is_false(json_at(orders, "queue_bounded")));
-    assert_true(json_is_null(json_at(orders, "queue_capacity")));
-    assert_true(json_is_number(json_at(orders, "completed_per_s")));
-    assert_true(json_number_value(json_at(orders, "completed_per_s")) == 0);
-
+    verdict_stuck_executor(report, "order-worker", 4, 8);
     json_t *emails = verdict_pool(report, "email-sender");
     assert_true(json_is_true(json_at(emails, "queue_bounded")));
     assert_int_equal(json_integer_at(emails, "queue_capacity"), 100);

@@ -195,11 +195,8 @@ static struct klass *class_of_bits(struct heap *heap, uint64_t bits)
                 : nullptr;
 }
 
-/* This and field_of() are most of the time that a million threads take. */
-static inline struct klass *class_of(struct heap *heap, oop object)
+[[gnu::noinline]] static struct klass *read_class(struct heap *heap, oop object)
 {
-    if (object == heap->last_object)
-        return heap->last_class;
     if (!object || object % WORD_BYTES)
         return nullptr;
     uint64_t bits =
@@ -212,15 +209,21 @@ static inline struct klass *class_of(struct heap *heap, oop object)
     return heap->last_class = recent->klass;
 }
 
-static inline const struct field *field_of(struct heap *heap, oop object, const char *name)
+/* This and field_of() are most of the time that a million threads take. */
+[[gnu::always_inline]] static inline struct klass *class_of(struct heap *heap, oop object)
+{
+    return object == heap->last_object ? heap->last_class : read_class(heap, object);
+}
+
+[[gnu::always_inline]] static inline const struct field *field_of(struct heap *heap, oop object,
+                                                                  const char *name)
 {
     struct klass *klass = class_of(heap, object);
     if (!klass)
         return nullptr;
     struct recent_field *recent =
-        &heap->recent_fields[(from_key(klass) / sizeof *klass * 37 + from_key(name)) %
-                             RECENT_FIELDS];
-    if (recent->klass != klass || recent->name != name)
+        &heap->recent_fields[(from_key(klass) / WORD_BYTES + from_key(name)) % RECENT_FIELDS];
+    if (G_UNLIKELY(recent->klass != klass || recent->name != name))
         *recent = (struct recent_field){klass, name, klass_field(heap->classes, klass, name)};
     return recent->field;
 }

@@ -317,17 +317,20 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
     return site_new(&head, nullptr);
 }
 
-const struct site *code_site(struct code *code, remote_addr pc, bool exact)
+[[gnu::noinline]] static const struct site *add_site(struct code *code, uint64_t key,
+                                                     remote_addr pc, bool exact)
 {
     static const struct site unknown = {SITE_UNKNOWN};
-    uint64_t key = exact ? pc : pc | INEXACT;
-    const struct site *site = find_site(&code->compiled, key);
-    if (site)
-        return site;
     const struct code_heap *heap = heap_of(code, pc);
     if (!heap)
         return &unknown;
     remote_addr blob = blob_of(code->vm, heap, pc);
     return keep_site(&code->compiled, key,
                      blob ? blob_site(code, blob, pc, exact) : site_new(&unknown, nullptr));
+}
+
+const struct site *code_site(struct code *code, remote_addr pc, bool exact)
+{
+    uint64_t key = exact ? pc : pc | INEXACT;
+    return find_site(&code->compiled, key) ?: add_site(code, key, pc, exact);
 }

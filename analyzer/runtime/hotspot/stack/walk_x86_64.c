@@ -72,7 +72,8 @@ static inline uint64_t word_at(const struct walk *walk, remote_addr address)
     return cursor_uint_at(&copy, address - walk->start, WORD_BYTES);
 }
 
-static struct registers returning_to(const struct walk *walk, remote_addr sp)
+[[gnu::always_inline]] static inline struct registers returning_to(const struct walk *walk,
+                                                                   remote_addr sp)
 {
     remote_addr link = words_from(sp, -2);
     return (struct registers){word_at(walk, words_from(sp, -1)), sp, sp, word_at(walk, link), link};
