@@ -79,8 +79,7 @@ rules:
     about: >
       Tasks arrive faster than they complete. It is critical when the pool turns tasks away, or
       completes nothing for 10 s. A batch that drains is healthy, and so is a busy pool that keeps
-      up. One sample, or stacks without a queue, can only show that it is likely. Native threads that
-      only compute may be a batch job, so that is an info.
+      up. One sample, or stacks without a queue, can only show that it is likely.
     needs: samples of a live process, to be sure; otherwise a core or a dump.
     unless: [pool-starved, deadlock, carriers-pinned, process-stopped]
     when:
@@ -181,14 +180,6 @@ rules:
         confirm: 5s
         confidence: likely
         message: all {workers} workers of {name} are busy, and none is seen to move
-      # With no queue in sight, threads that only compute may be doing just what they are for.
-      - when: {process.runtime: native, kind: threads, role: none, workers: {min: 2}, waiting_ratio: {max: 0.25}}
-        confirm: 5s
-        severity: info
-        confidence: likely
-        headline: pool {name} computes on every thread
-        message: all {workers} workers of {name} compute, and none is seen idle
-        now: nothing, if it is a job. If it serves requests, they may be queueing, so shed load or add replicas.
       - when: {process.runtime: native, role: [none, request], workers: {min: 2}}
         confirm: 5s
         confidence: likely

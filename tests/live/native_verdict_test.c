@@ -40,7 +40,7 @@ static const struct verdict verdicts[] = {
     {"standard_pools condition", STALLED, .pools = "order", .threads = 3},
     {"standard_pools shared-mutex", DEADLOCK, .threads = 2},
     {"standard_pools join", DEADLOCK, .threads = 2},
-    {"standard_pools compute", INFO("pool-saturated"), .pools = "solver", .also = "cpu-starved", .alone = true},
+    {"standard_pools compute", RULE("pool-saturated", "warning", "likely"), .pools = "solver", .also = "cpu-starved", .alone = true},
     {.sample = "standard_pools_unoptimised mailboxes"},
     {"standard_pools_unoptimised condition", STALLED, .pools = "order", .threads = 3},
 };

@@ -182,6 +182,37 @@ static void version_1_stays_readable(void **)
     assert_int_equal(json_integer_at(run->json, "pools.1.queue_capacity"), 100);
 }
 
+/* Its kernel id and its frames. */
+static char *sleeper_in(const char *source)
+{
+    g_autoptr(Run) run = run_poolscope("stacks --format jstack '%s'", source);
+    const char *thread = strstr(run->out, "\"sleeper\"");
+    assert_non_null(thread);
+    const char *start = strstr(thread, "nid=");
+    return g_strndup(start, (size_t)(strstr(start, "\n\n") - start));
+}
+
+static void later_samples_see_what_a_first_one_would(void **)
+{
+    static const char *const steps[] = {"turn", "turn", "replace", "replace", "turn"};
+    const char *path = scratch_path("lookalike.rec");
+    g_autoptr(Program) sample = java_start(jdk_at_least(8), "Lookalike");
+    g_autofree char *pid = g_strdup_printf("%d", sample->pid);
+    g_autoptr(Run) recorder =
+        run_start((struct run_options){}, "record %s --interval 100ms -o '%s'", pid, path);
+    await_more_samples(path, 2);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        g_autofree char *before = sleeper_in(path);
+        program_send_line(sample, steps[i]);
+        program_await_line(sample, "done");
+        await_more_samples(path, 2);
+        g_autofree char *recorded = sleeper_in(path);
+        g_autofree char *live = sleeper_in(pid);
+        assert_string_equal(recorded, live);
+        assert_string_not_equal(recorded, before);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +221,7 @@ int main(void)
         live_test(a_full_disk_keeps_the_whole_samples),
         live_test(nothing_is_overwritten_or_left_behind),
         live_test(it_streams_and_can_be_compressed),
+        live_test(later_samples_see_what_a_first_one_would),
         live_test(version_1_stays_readable),
         live_test(replay_gives_the_live_findings),
     };
