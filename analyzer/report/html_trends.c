@@ -41,7 +41,7 @@ static double peak(const GArray *points, size_t series)
 
 static double x_of(const struct chart *chart, double seconds)
 {
-    return LEFT + CLAMP(seconds / chart->span_s, 0, 1) * PLOT_WIDTH;
+    return (double)LEFT + CLAMP(seconds / chart->span_s, 0, 1) * (double)PLOT_WIDTH;
 }
 
 /* An unknown figure leaves a gap. */
@@ -53,7 +53,8 @@ static void write_path(const struct chart *chart, size_t series, double top, con
         double value = figure(point, series);
         if (isfinite(value))
             fprintf(chart->out, "%s%.1f %.1f%s", drawing ? "L" : "M", x_of(chart, point->elapsed_s),
-                    TOP + PLOT_HEIGHT * (1 - (top > 0 ? value / top : 0)), drawing ? "" : "h0");
+                    (double)TOP + (double)PLOT_HEIGHT * (1 - (top > 0 ? value / top : 0)),
+                    drawing ? "" : "h0");
         drawing = isfinite(value);
     }
     fputs("\"/>", chart->out);

@@ -320,7 +320,7 @@ static struct site *blob_site(struct code *code, remote_addr blob, remote_addr p
 [[gnu::noinline]] static const struct site *add_site(struct code *code, uint64_t key,
                                                      remote_addr pc, bool exact)
 {
-    static const struct site unknown = {SITE_UNKNOWN};
+    static const struct site unknown = {.kind = SITE_UNKNOWN};
     const struct code_heap *heap = heap_of(code, pc);
     if (!heap)
         return &unknown;
