@@ -25,7 +25,8 @@ target_link_options(libraries INTERFACE -Wl,--build-id,--gc-sections,-z,relro,-z
 
 if(POOLSCOPE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  target_compile_options(libraries INTERFACE ${sanitizers})
+  # GLib's callbacks are cast to one type by design.
+  target_compile_options(libraries INTERFACE ${sanitizers} $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
   target_link_options(libraries INTERFACE ${sanitizers})
 endif()
 

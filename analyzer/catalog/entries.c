@@ -92,6 +92,7 @@ static const struct key executor_keys[] = {
     KEY(core_times_out, read_path),
     KEY(completed, read_path),
     KEY(rejected, read_path),
+    KEY(running, read_path),
     KEY(queue, read_path),
     KEY(queue_capacity, read_path),
     KEY(policy, read_path),

@@ -109,6 +109,7 @@ struct executor_entry {
     struct path *completed;
     struct path *rejected;
     struct path *queue;
+    struct path *running; /* tasks that it has given to workers, where those also serve others */
     struct path *queue_capacity;
     struct path *policy;
     struct path *shut_down;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+
 #define INTERPRETER_LOOP "_PyEval_EvalFrameDefault"
 /* No runtime numbers its threads this high. */
 static constexpr uint64_t NATIVE_ID_BASE = UINT64_C(1) << 62;
@@ -66,8 +68,9 @@ static void interleave(struct thread *thread, const struct thread *native, struc
             g_ptr_array_add(frames, (gpointer)frame);
     }
     enum stack_end end = own->end == STACK_COMPLETE ? native->stack->end : own->end;
-    thread->stack =
-        names_stack(names, (const struct frame *const *)frames->pdata, frames->len, end);
+    thread->stack = names_stack(names, (const struct frame *const *)frames->pdata,
+                                MIN(frames->len, MAX_STACK_DEPTH),
+                                frames->len > MAX_STACK_DEPTH ? STACK_TOO_DEEP : end);
     g_clear_pointer(&thread->frame_addresses, g_array_unref);
 }
 

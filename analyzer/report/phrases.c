@@ -82,7 +82,7 @@ void phrase_verdict(GString *out, const struct verdict *verdict)
     }
 }
 
-/* A dump's date has no zone and is read as local time, so only local time gives it back. */
+/* Most dumps' dates have no zone and are read as local time, so only local time gives them back. */
 static bool is_in_utc(const struct diagnosis *diagnosis)
 {
     return diagnosis->source != SOURCE_DUMP;

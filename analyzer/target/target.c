@@ -12,7 +12,10 @@
 #include "target/tasks.h"
 
 enum {
-    AUXILIARY_WORDS = 128,
+    /* Of a stat file: where the code starts and ends, and where the stack starts. */
+    STAT_FIRST_ADDRESS = 26,
+    STAT_ADDRESSES = 3,
+    STAT_NAME = 2,
 };
 
 struct target *target_new(void)
@@ -132,16 +135,18 @@ char *target_executable(struct target *target)
     return g_strdup(path);
 }
 
-/* Each exec gives the auxiliary vector new addresses. */
+/* Each exec draws new addresses. Unlike auxv, stat shows them to another user who may trace. */
 uint64_t target_incarnation(struct target *target)
 {
-    uint64_t words[AUXILIARY_WORDS];
-    g_auto(Descriptor) fd =
-        target->core ? -1 : openat(target->proc_fd, "auxv", O_RDONLY | O_CLOEXEC);
-    ssize_t length = read(fd, words, sizeof words);
-    uint64_t hash = 0;
-    for (ssize_t i = 0; i < length / (ssize_t)sizeof *words; i++)
-        hash = hash_mix(hash, words[i]);
+    struct proc_text stat;
+    g_autofree char *executable = target->core ? nullptr : target_executable(target);
+    if (!executable || !procfs_read(target->tasks_fd, &stat, "%d/stat", target->reader_tid))
+        return 0;
+    g_auto(GStrv) fields = g_strsplit(strrchr(stat.text, ')') ?: "", " ", -1);
+    uint64_t hash = g_str_hash(executable);
+    for (guint i = STAT_FIRST_ADDRESS - STAT_NAME;
+         i < MIN(g_strv_length(fields), STAT_FIRST_ADDRESS - STAT_NAME + STAT_ADDRESSES); i++)
+        hash = hash_mix(hash, g_str_hash(fields[i]));
     return hash;
 }
 

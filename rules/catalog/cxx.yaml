@@ -13,9 +13,12 @@ native_frames:
   - {tag: plumbing, match: ["std::thread::_State_impl<*::tuple<* (?)(*", "std::thread::_State_impl<*::tuple<*::?)(*"]}
   - {tag: plumbing, match: ["std::thread::_State_impl<*", "std::_Function_handler<*"],
      calls: ["*std::thread::_Invoker<*", "*std::__invoke*"]}
-  - {tag: boxed-call, match: ["std::function<*>::operator()", "std::move_only_function<*>::operator()",
-                              "std::_Function_handler<*", "std::__future_base::_Task_state<*",
-                              "std::__1::function<*>::operator()", "std::__1::__function::__func<*"]}
+  # One that returns a value may be where a worker gets its next item.
+  - {tag: boxed-call, match: ["std::function<void (*>::operator()", "std::function<void(*>::operator()",
+                              "std::move_only_function<void (*>::operator()", "std::move_only_function<void(*>::operator()",
+                              "std::_Function_handler<void (*", "std::_Function_handler<void(*",
+                              "std::__future_base::_Task_state<*", "std::__1::function<void (*>::operator()",
+                              "std::__1::__function::__func<*, void (*"]}
   - {tag: future-wait, match: ["std::__atomic_futex_unsigned_base::_M_futex_wait_until*",
                                "std::__future_base::_State_baseV2::wait*",
                                "std::__future_base::_Async_state_commonV2::_M_*",

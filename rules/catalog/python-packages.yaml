@@ -19,7 +19,7 @@ threads:
   - {match: AnyIO worker thread, name: AnyIO worker thread, kind: AnyIO, usual_max: 40}
 executors:
   # The limit and the backlog are those of the default limiter, which the event loop keeps. With several
-  # loops it cannot be told whose a worker is, and usual_max applies.
+  # loops, or calls under another limiter, it cannot be told whose a worker is, and usual_max applies.
   - kind: AnyIO
     class: anyio._backends._asyncio.CapacityLimiter
     loop: anyio._backends._asyncio.run
@@ -27,6 +27,7 @@ executors:
     queue: _wait_queue
     core: _total_tokens
     max: _total_tokens
+    running: _borrowers.length
     shut_down: "0"
     growth: threads-first
 queues:

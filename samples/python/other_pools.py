@@ -2,6 +2,7 @@
 
 The healthy twin has that pool and AnyIO's worker threads, each with one busy worker.
 In the modes "limited" and "raised", AnyIO has 45 calls that hang and a limit of 3 or 100.
+In "apart", they are under a limiter of their own, with room for 42.
 """
 
 import threading
@@ -34,20 +35,22 @@ def announce() -> None:
     sample.ready()
 
 
-async def flood(limit: int) -> None:
-    anyio.to_thread.current_default_thread_limiter().total_tokens = limit
+async def flood(limit: int, apart: bool) -> None:
+    default = anyio.to_thread.current_default_thread_limiter()
+    limiter = anyio.CapacityLimiter(limit) if apart else default
+    limiter.total_tokens = limit
     async with anyio.create_task_group() as group:
         for _ in range(45):
-            group.start_soon(anyio.to_thread.run_sync, fetch_page)
+            group.start_soon(lambda: anyio.to_thread.run_sync(fetch_page, limiter=limiter))
         while sample.threads_in("fetch_page") < min(limit, 45):
             await anyio.sleep(0.01)
         sample.start("announcer", sample.ready)
 
 
-if sample.MODE in ("limited", "raised"):
+if sample.MODE in ("limited", "raised", "apart"):
     import anyio
 
-    anyio.run(flood, 3 if sample.MODE == "limited" else 100)
+    anyio.run(flood, {"limited": 3, "raised": 100, "apart": 42}[sample.MODE], sample.MODE == "apart")
 if sample.HEALTHY:
     import asyncio
 

@@ -130,11 +130,10 @@ static void target_that_exits_meanwhile_is_never_ok(void **)
     assert_contains(all, "exited");
 }
 
-static struct run *check_across_exec(struct program *launcher)
+static struct run *check_across_exec(struct program *launcher, struct run_options options)
 {
     program_await_ready(launcher);
-    struct run *run =
-        run_start((struct run_options){}, "check --window 10m --interval 50ms %d", launcher->pid);
+    struct run *run = run_start(options, "check --window 10m --interval 50ms %d", launcher->pid);
     wait_until(samples_taken(run->pid) >= 5);
     program_send_line(launcher, "go");
     program_await_ready(launcher);
@@ -154,7 +153,7 @@ static void launcher_is_followed_into_its_service(void **)
     g_autoptr(Program) launcher =
         program_spawn("bash -c 'mapfile -d \"\" words <%s; echo ready; read; exec \"${words[@]}\"'",
                       scratch_file("command", command, (gssize)length));
-    g_autoptr(Run) run = check_across_exec(launcher);
+    g_autoptr(Run) run = check_across_exec(launcher, (struct run_options){});
     assert_contains(run->out, "pool-starved");
 }
 
@@ -163,10 +162,21 @@ static void an_interpreter_is_followed_into_another_script(void **)
     static const char script[] =
         "import os, sys\nprint('ready', flush=True)\nsys.stdin.readline()\n"
         "os.execv(sys.executable, [sys.executable, '-B'] + sys.argv[1:])\n";
+    const char *user =
+        geteuid() ? "" : "setpriv --reuid 65534 --regid 65534 --clear-groups --pdeathsig KILL";
     g_autofree char *service = python_script("starved_pool");
-    g_autoptr(Program) launcher = program_spawn(SYSTEM_PYTHON " %s '%s' sick",
-                                                scratch_file("launcher.py", script, -1), service);
-    g_autoptr(Run) run = check_across_exec(launcher);
+    g_autofree char *samples = g_path_get_dirname(service);
+    const char *first = scratch_file("launcher.py", script, -1);
+    g_autofree char *folder = g_path_get_dirname(first);
+    g_autoptr(Run) copy = run_command(
+        "sh -c 'cp \"$0\"/*.py \"$1\" && chmod -R a+rX \"$1\"' '%s' '%s'", samples, folder);
+    assert_status(copy, 0);
+    g_autoptr(Program) launcher =
+        program_spawn("%s " SYSTEM_PYTHON " %s %s/starved_pool.py sick", user, first, folder);
+    // Root without its other rights stands for a monitor's own user, who may only trace.
+    struct run_options tracer = {
+        .command = geteuid() ? nullptr : "setpriv --bounding-set -all,+sys_ptrace '" POOLSCOPE "'"};
+    g_autoptr(Run) run = check_across_exec(launcher, tracer);
     assert_contains(run->out, "starved_pool.py");
 }
 

@@ -82,6 +82,7 @@ static const struct verdict verdicts[] = {
     {"other_pools healthy", .inspect = other_pools_are_known},
     {"other_pools limited", .rule = "pool-saturated", .pools = "AnyIO worker thread", .inspect = limiter_is_read},
     {.sample = "other_pools raised"},
+    {"other_pools apart", .rule = "pool-saturated", .pools = "AnyIO worker thread"},
 };
 // clang-format on
 

@@ -199,6 +199,43 @@ static void read_settings(struct relations *relations, const struct python_pool 
         executor->shut_down = tristate_of(shut_down > 0);
 }
 
+static bool is_idle(const struct catalog *catalog, const struct python_thread *worker)
+{
+    unsigned loop = worker->found.loop;
+    FOR_EACH (const struct frame_entry, entry, catalog->frames)
+        if (loop > 0 && entry->tag == TAG_IDLE &&
+            patterns_match(entry->match, frame_at(worker, loop)->named->qualified) &&
+            patterns_match(entry->calls, frame_at(worker, loop - 1)->named->qualified))
+            return true;
+    return false;
+}
+
+/* Its limit and its empty queue would then make a pool that hangs look healthy. */
+static bool lends_its_workers(const struct relations *relations, const struct python_pool *pool)
+{
+    struct origin origin = FROM_OBJECT(pool->object);
+    int64_t running = python_path_count(relations->objects, pool->entry->running, origin);
+    if (running == UNKNOWN ||
+        running >= python_path_count(relations->objects, pool->entry->max, origin))
+        return false;
+    int64_t busy = 0;
+    FOR_EACH (const struct python_thread, worker, pool->workers)
+        busy += worker->at_rest && !is_idle(relations->reading->python->catalog, worker);
+    return busy > running;
+}
+
+static void disband(struct relations *relations, struct python_pool *pool)
+{
+    GPtrArray *executors = relations->reading->snapshot->executors;
+    FOR_EACH (struct python_thread, worker, pool->workers)
+        worker->thread->executor = nullptr;
+    g_hash_table_remove(relations->pool_by_key, as_key(pool->queue ?: pool->object));
+    g_ptr_array_remove(executors, pool->executor);
+    g_ptr_array_remove(relations->pools, pool);
+    FOR_EACH (struct executor, executor, executors)
+        executor->index = executor_at;
+}
+
 void python_find_executors(struct relations *relations)
 {
     // A worker's loop is among its outermost frames, which mostly share a page.
@@ -209,6 +246,9 @@ void python_find_executors(struct relations *relations)
     memory_prefetch(relations->objects->memory, outermost);
     FOR_EACH (struct python_thread, thread, relations->reading->threads)
         enlist(relations, thread);
+    for (guint i = relations->pools->len; i-- > 0;)
+        if (lends_its_workers(relations, relations->pools->pdata[i]))
+            disband(relations, relations->pools->pdata[i]);
     FOR_EACH_VALUE (const remote_addr, interpreter, relations->reading->interpreters)
         if (relations->reading->plan->diagnose)
             find_lost_workers(relations, *interpreter);

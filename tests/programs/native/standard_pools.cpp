@@ -3,12 +3,10 @@
  *
  *   idle        a pool for each way to wait for work, and no work
  *   healthy     tasks that wait, in each way, for subtasks on a second pool
- *   mailboxes   closures that are the bodies of threads, and tasks that are consumers, all idle
- *   compute     a job that is meant to keep all of its threads busy
- *   latch, future, shared-future, atomic, semaphore, condition
- *               tasks that wait in that way for subtasks on their own pool
- *   scoped-lock, shared-mutex, join
- *               deadlocks
+ *   mailboxes   closures that are the bodies of threads or their sources, and tasks that are
+ * consumers, all idle compute     a job that is meant to keep all of its threads busy latch,
+ * future, shared-future, atomic, semaphore, condition tasks that wait in that way for subtasks on
+ * their own pool scoped-lock, shared-mutex, join deadlocks
  */
 #include <atomic>
 #include <barrier>
@@ -213,6 +211,12 @@ FRAME void run_body(const std::function<void()> &body)
     NO_TAIL_CALL();
 }
 
+FRAME void pull_from(const std::function<int()> &next)
+{
+    for (;;)
+        printf("%d\n", next());
+}
+
 void mailboxes()
 {
     static Executor consumers("consumer");
@@ -220,6 +224,13 @@ void mailboxes()
         consumers.post(consume);
     start_threads("actor", WORKERS, [](int) { run_body(consume); });
     start_threads("standby", WORKERS, [](int) { run_body(await_shutdown); });
+    start_threads("puller", WORKERS, [](int) {
+        std::counting_semaphore<> items{0};
+        pull_from([&items] {
+            items.acquire();
+            return getpid();
+        });
+    });
 }
 
 void compute()
