@@ -111,7 +111,7 @@ static GPtrArray *within_limit(struct document *document, const struct node *nod
 
 GPtrArray *document_items(struct document *document, const struct node *node)
 {
-    GPtrArray *items = g_ptr_array_new();
+    GPtrArray *items = g_ptr_array_sized_new(node->kind == NODE_LIST ? node->length : 1);
     if (node->kind == NODE_LIST)
         for (uint32_t i = 0; i < node->length; i++)
             g_ptr_array_add(items, (gpointer)node_child(node, i));
@@ -120,20 +120,35 @@ GPtrArray *document_items(struct document *document, const struct node *node)
     return within_limit(document, node, items);
 }
 
+/* The mapping's length if it has no such key. */
+static uint32_t key_position(const struct node *mapping, const char *name)
+{
+    for (uint32_t i = 0; i < mapping->length; i += 2) {
+        const struct node *key = node_child(mapping, i);
+        if (key->kind == NODE_SCALAR && *node_text(key) == *name &&
+            strcmp(node_text(key), name) == 0)
+            return i;
+    }
+    return mapping->length;
+}
+
 GPtrArray *document_pairs(struct document *document, const struct node *node)
 {
     if (node->kind != NODE_MAPPING) {
         document_fail(document, node, "expected keys and values, as in {min: 1}");
         return nullptr;
     }
-    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    if (node->length > 2 * MAX_YAML_KEYS) {
+        document_fail(document, node, "more than %d keys", MAX_YAML_KEYS);
+        return nullptr;
+    }
+    g_autoptr(GPtrArray) pairs = g_ptr_array_sized_new(node->length);
     for (uint32_t i = 0; i < node->length; i += 2) {
         const struct node *key = node_child(node, i);
         const char *name = document_text(document, key);
         if (!name)
             return nullptr;
-        if (!g_hash_table_add(seen, (gpointer)name)) {
+        if (key_position(node, name) != i) {
             document_fail(document, key, "\"%s\" is given twice", name);
             return nullptr;
         }
@@ -147,12 +162,8 @@ const struct node *document_member(const struct node *node, const char *name)
 {
     if (node->kind != NODE_MAPPING)
         return nullptr;
-    for (uint32_t i = 0; i < node->length; i += 2) {
-        const struct node *key = node_child(node, i);
-        if (key->kind == NODE_SCALAR && strcmp(node_text(key), name) == 0)
-            return node_child(node, i + 1);
-    }
-    return nullptr;
+    uint32_t at = key_position(node, name);
+    return at < node->length ? node_child(node, at + 1) : nullptr;
 }
 
 static bool check_key(struct document *document, const struct node *node, const struct key *keys)

@@ -33,7 +33,9 @@ static bool parse_bits(const char *text, struct path_operand *operand)
 
 static bool parse_operand(const char *text, struct path_operand *operand)
 {
-    if (g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &operand->constant, nullptr))
+    // Its failure is slow: it translates a message.
+    if (!g_ascii_isalpha(*text) && *text != '_' &&
+        g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &operand->constant, nullptr))
         return true;
     size_t length = strspn(text, FIELD_CHARACTERS);
     g_autofree char *fields = g_strndup(text, length);

@@ -47,8 +47,10 @@ static void write_fold(FILE *out, struct stack_lines *lines, const struct fold *
     const struct member *first = fold->members->pdata[0];
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new("  ");
-    FOR_EACH (const struct member, member, fold->members)
-        g_ptr_array_add(names, (gpointer)thread_label(member->thread));
+    g_ptr_array_set_size(names, (int)fold->members->len);
+    for (guint i = 0; i < MIN(names->len, THREADS_NAMED); i++)
+        names->pdata[i] =
+            (gpointer)thread_label(((const struct member *)fold->members->pdata[i])->thread);
     phrase_count(text, names->len, first->thread->is_virtual ? "virtual thread" : "thread");
     g_string_append_printf(text, ", %s (%s): ", activity_names[first->activity],
                            thread_state_name(first->thread->state));

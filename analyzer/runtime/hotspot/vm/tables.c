@@ -10,19 +10,22 @@ enum {
     NAME_BYTES = 128,
     KEY_BYTES = 2 * NAME_BYTES + 8,
     MAX_STRIDE = 256,
+    BUCKETS = 2048,
 };
 
 struct entry {
     uint64_t value;
     remote_addr type_name;
+    const char *key;
+    guint next; /* with the same bucket: its position plus one, or 0 */
 };
 
 struct tables {
     struct memory *memory;
     struct exports exports;
     GStringChunk *keys;
-    GHashTable *positions; /* in entries, plus one */
     GArray *entries;
+    guint buckets[BUCKETS]; /* a GHashTable would grow ten times, and take a tenth of a short run */
 };
 
 static uint64_t exported(const struct tables *tables, const char *prefix, const char *suffix)
@@ -33,9 +36,10 @@ static uint64_t exported(const struct tables *tables, const char *prefix, const 
 
 static void add(struct tables *tables, const char *key, struct entry entry)
 {
-    g_array_append_val(tables->entries, entry);
-    g_hash_table_insert(tables->positions, g_string_chunk_insert(tables->keys, key),
-                        as_key(tables->entries->len));
+    guint *bucket = &tables->buckets[g_str_hash(key) % BUCKETS];
+    entry.key = g_string_chunk_insert(tables->keys, key);
+    entry.next = *bucket;
+    *bucket = g_array_append_val(tables->entries, entry)->len;
 }
 
 /* The rows of one table, with the names that they point at already in the cache. */
@@ -77,8 +81,8 @@ static void load_fields(struct tables *tables)
         copy_name(tables, *row + name, stpcpy(copy_name(tables, *row + owner, key), "::"));
         uint64_t value = memory_uint(tables->memory, *row + is_static, 4) ? address : offset;
         add(tables, key,
-            (struct entry){memory_word(tables->memory, *row + value),
-                           memory_word(tables->memory, *row + type)});
+            (struct entry){.value = memory_word(tables->memory, *row + value),
+                           .type_name = memory_word(tables->memory, *row + type)});
     }
 }
 
@@ -104,8 +108,9 @@ struct tables *tables_new(struct memory *memory, remote_addr library, GError **e
         return nullptr;
     }
     struct tables *tables = g_new(struct tables, 1);
-    *tables = (struct tables){memory, exports, g_string_chunk_new(65536),
-                              g_hash_table_new(g_str_hash, g_str_equal), ARRAY_OF(struct entry)};
+    *tables =
+        (struct tables){memory, exports, g_string_chunk_new(65536),
+                        .entries = g_array_sized_new(FALSE, FALSE, sizeof(struct entry), BUCKETS)};
     load_fields(tables);
     if (tables->entries->len == 0) {
         fail(error, ERROR_UNSUPPORTED, "this libjvm.so does not export HotSpot's structure tables");
@@ -123,7 +128,6 @@ void tables_free(struct tables *tables)
     if (!tables)
         return;
     g_array_unref(tables->entries);
-    g_hash_table_unref(tables->positions);
     g_string_chunk_free(tables->keys);
     g_free(tables);
 }
@@ -132,9 +136,12 @@ static const struct entry *find(const struct tables *tables, const char *names)
 {
     g_auto(GStrv) keys = g_strsplit(names, "|", -1);
     for (char **key = keys; *key; key++) {
-        uint64_t position = from_key(g_hash_table_lookup(tables->positions, *key));
-        if (position)
-            return &g_array_index(tables->entries, struct entry, position - 1);
+        for (guint position = tables->buckets[g_str_hash(*key) % BUCKETS]; position;) {
+            const struct entry *entry = &g_array_index(tables->entries, struct entry, position - 1);
+            if (strcmp(entry->key, *key) == 0)
+                return entry;
+            position = entry->next;
+        }
     }
     return nullptr;
 }
