@@ -61,7 +61,7 @@ static const struct verdict table[] = {
      .words = "VirtualThreadLocals.COPIED"},
     HEALTHY("VirtualThreadLocals"),
 
-    {.sample = "VirtualTraffic sick", PINNED, .words = "VirtualTraffic.pinFor"},
+    {.sample = "VirtualTraffic sick", PINNED, .words = "VirtualTraffic.pinFor", .alone = true},
     {.sample = "VirtualTraffic spare", PINNED},
     {.sample = "VirtualTraffic healthy", .also = "cpu-starved", .every_jdk = true},
     {.sample = "VirtualTraffic contended",
